@@ -1,0 +1,16 @@
+# Prints one line of versions. Arguments: a library, then packages.
+
+args <- commandArgs(trailingOnly = TRUE)
+.libPaths(c(args[1], .libPaths()))
+
+describe <- function(package) {
+  tryCatch(
+    paste0(
+      package, " ", packageVersion(package, args[1]),
+      if (package == "prismpca") sprintf(" (%s)", prismpca::instruction_set())
+    ),
+    error = function(e) paste(package, "unavailable")
+  )
+}
+blas <- paste("BLAS", sub(".*/([^/]+/[^/]+)$", "\\1", extSoftVersion()[["BLAS"]]))
+writeLines(toString(c(vapply(args[-1], describe, ""), paste("R", getRversion()), blas)))
