@@ -1,0 +1,68 @@
+#' Covariance and correlation matrices
+#'
+#' Give the results of [stats::cov()] and [stats::cor()], or with `weights` of [stats::cov.wt()].
+#' The data is centred as it is read, so it is never copied and a large offset costs no accuracy.
+#'
+#' @inheritParams pca
+#' @param denominator String: `"n-1"` for the unbiased covariance, or `"n"` for the Gaussian
+#'   maximum-likelihood one.
+#' @return A symmetric numeric matrix with a row and a column per variable. A constant variable has
+#'   no correlation, and is an error in `correlation()`.
+#' @seealso [center()]; [pca()], whose `covmat` takes either result.
+#' @examples
+#' covariance(food_ratings)
+#' covariance(food_ratings, denominator = "n")
+#' correlation(airquality, na.action = na.omit)
+#' @export
+covariance <- function(x, denominator = c("n-1", "n"), ..., weights = NULL, na.action = na.fail,
+                       threads = NULL) {
+  if (...length() > 0L) reject_dots(...)
+  denominator <- match_choice(denominator, c("n-1", "n"), "denominator")
+  settings <- list(denominator = denominator, weights = weights, na.action = na.action)
+  second_moments(as_input(x), settings, threads, correlate = FALSE)
+}
+
+#' @rdname covariance
+#' @export
+correlation <- function(x, ..., weights = NULL, na.action = na.fail, threads = NULL) {
+  if (...length() > 0L) reject_dots(...)
+  settings <- list(denominator = "n-1", weights = weights, na.action = na.action)
+  second_moments(as_input(x), settings, threads, correlate = TRUE)
+}
+
+#' The covariance or correlation of an input
+#' @param input An input.
+#' @param settings List, as for `standardize()`.
+#' @param threads Whole number or `NULL`.
+#' @param correlate `TRUE` or `FALSE`.
+#' @noRd
+second_moments <- function(input, settings, threads, correlate) {
+  p <- input$p
+  check_result_size(p, p, "Use fewer variables. `pca(x, k = )` does not form this matrix.")
+  engine <- new_engine(threads, (p + 32) * input$n * p)
+  transform <- standardize(input, TRUE, FALSE, settings, engine)
+  check_enough_observations(transform, settings$denominator)
+  spread <- transform$spread
+  if (correlate) check_scalable(transform, "Remove what is constant.", "correlate")
+  if (any(spread > 1e50 | (spread < 1e-50 & spread > 0))) {
+    if (!correlate) check_variance_range(input, spread)
+    # Powers of two keep the products in range, and come off again without rounding.
+    transform$scale <- ifelse(spread > 0, 2^floor(log2(spread)), 1)
+  }
+  result <- cpp_covariance(transform$input, transform, if (correlate) NA else transform$divisor,
+                           engine)
+  names <- input$variable_names
+  if (!is.null(names)) dimnames(result) <- list(names, names)
+  result
+}
+
+#' Stop if a variance would overflow or underflow
+#' @param input An input.
+#' @param spread Numeric vector: standard deviations.
+#' @noRd
+check_variance_range <- function(input, spread) {
+  large <- which(spread^2 == Inf)
+  if (length(large) > 0L) abort_range(input, large, "large")
+  small <- which(spread > 0 & spread^2 < .Machine$double.xmin)
+  if (length(small) > 0L) abort_range(input, small, "small")
+}

@@ -1,0 +1,166 @@
+# Formulas. A design records how to get the variables from a data frame:
+#   columns  the columns that it needs
+#   terms    how to compute the variables from them; NULL if they are the columns themselves
+
+#' @rdname pca
+#' @export
+pca.formula <- function(formula, data = NULL, subset, weights, na.action, ...) {
+  if (!inherits(formula, "formula")) abort_argument("formula", "a formula", formula)
+  if (length(formula) != 2L) {
+    abort_prism("formula", "`formula` can't have a response.", i = "Write it as `~ a + b`.")
+  }
+  data <- formula_data(data, "data")
+  columns <- plain_columns(formula[[2L]], data)
+  if (is.null(columns)) {
+    frame <- evaluate_formula(stats::model.frame(used_terms(formula, data), data, na.action = NULL))
+    design <- detached_design(attr(frame, "terms"), data, nrow(frame))
+  } else {
+    design <- list(columns = columns, terms = NULL)
+    frame <- frame_columns(data, match(columns, names(data)))
+  }
+  input <- design_input(frame, design$terms)
+  # prcomp() numbers the rows of a formula's scores.
+  if (is.null(input$observation_names)) input$observation_names <- as.character(seq_len(input$n))
+
+  call <- match.call()
+  weights <- evaluate_formula(eval(call$weights, data, environment(formula)))
+  subset <- evaluate_formula(eval(call$subset, data, environment(formula)))
+  if (!is.null(subset)) {
+    rows <- subset_rows(subset, input)
+    if (length(weights) == input$n) weights <- weights[rows]
+    input <- subset_input(input, observations = rows)
+  }
+  if (missing(na.action)) na.action <- getOption("na.action")
+  class(input) <- "prism_input"
+  fit <- pca.default(input, ..., weights = weights, na.action = na.action)
+  if (fit$observations != "rows") {
+    abort_prism("argument", "A formula names columns, so `observations` must be \"rows\".")
+  }
+  fit$call <- without_data(call)
+  fit$design <- design
+  fit
+}
+
+#' Data in a form that a formula can be evaluated in
+#' @param data Any object.
+#' @param argument String.
+#' @noRd
+formula_data <- function(data, argument) {
+  if (is.null(data) || is.list(data) || is.environment(data)) return(data)
+  if (length(dim(data)) != 2L) abort_argument(argument, "a data frame, list or matrix", data)
+  as.data.frame(input_matrix(as_input(data, argument)), optional = !is.null(colnames(data)))
+}
+
+#' Evaluate part of a formula, and class any error
+#' @param code An expression, evaluated here.
+#' @noRd
+evaluate_formula <- function(code) {
+  withCallingHandlers(code, error = function(error) {
+    if (inherits(error, "prismpca_error")) return()
+    abort_prism("formula", "Can't evaluate the formula in the data.", parent = error)
+  })
+}
+
+#' The columns of a formula that only adds and removes columns of `data`, otherwise `NULL`
+#'
+#' `terms()` takes time and memory in the square of the number of columns, which this avoids.
+#' @param expression The right-hand side of a formula.
+#' @param data A data frame, or anything else.
+#' @noRd
+plain_columns <- function(expression, data) {
+  if (!is.data.frame(data)) return(NULL)
+  names <- character()
+  added <- logical()
+  # `a + b - c` nests to the left, so this meets the terms from last to first.
+  repeat {
+    nested <- is.call(expression) && length(expression) == 3L &&
+      (identical(expression[[1L]], quote(`+`)) || identical(expression[[1L]], quote(`-`)))
+    term <- if (nested) expression[[3L]] else expression
+    if (!is.name(term)) return(NULL)
+    names[[length(names) + 1L]] <- as.character(term)
+    added[[length(names)]] <- !nested || identical(expression[[1L]], quote(`+`))
+    if (!nested) break
+    expression <- expression[[2L]]
+  }
+  if (!all(names %in% c(".", names(data)))) return(NULL)
+  expanded <- as.list(names)
+  expanded[names == "."] <- list(names(data))
+  added <- rep(rev(added), rev(lengths(expanded)))
+  names <- unlist(rev(expanded))
+  last_removal <- length(names) + 1L - match(names, rev(ifelse(added, NA, names)))
+  columns <- unique(names[added & (is.na(last_removal) | seq_along(names) > last_removal)])
+  check_unambiguous(columns, names(data), "data", "formula")
+  columns
+}
+
+#' A formula's terms, without the variables that it only removes
+#' @param formula A formula.
+#' @param data A data frame, list, environment or `NULL`.
+#' @noRd
+used_terms <- function(formula, data) {
+  labels <- attr(stats::terms(formula, data = data), "term.labels")
+  if (length(labels) == 0L) abort_prism("shape", "`formula` has no columns.")
+  stats::terms(stats::reformulate(labels, intercept = FALSE, env = environment(formula)))
+}
+
+#' Some columns of any kind of data frame, uncopied
+#' @param frame A data frame.
+#' @param positions Integer vector.
+#' @noRd
+frame_columns <- function(frame, positions) {
+  structure(.subset(frame, positions), row.names = .row_names_info(frame, 0L), class = "data.frame")
+}
+
+#' The input that a model frame stands for
+#' @param frame A data frame of a design's variables.
+#' @param terms The design's terms, or `NULL`.
+#' @noRd
+design_input <- function(frame, terms) {
+  input <- frame_input(frame, "formula", separator = "")
+  if (any(attr(terms, "order") > 1L)) {
+    # model.matrix() would turn logical columns into factors, and read the bits of integer64.
+    frame[] <- lapply(input$values, function(column) drop(input_matrix(as_input(column))))
+    input <- as_input(stats::model.matrix(terms, frame))
+  }
+  input$argument <- "data"
+  input
+}
+
+#' The rows that `subset` picks; as in `subset()`, `NA` picks none
+#' @param subset Any object.
+#' @param input An input.
+#' @noRd
+subset_rows <- function(subset, input) {
+  rows <- if (is.character(subset)) {
+    match(subset, input$observation_names)
+  } else if (is.logical(subset) && length(subset) %in% c(1L, input$n)) {
+    which(rep_len(subset, input$n))
+  } else if (is.numeric(subset)) {
+    evaluate_formula(seq_len(input$n)[subset])
+  }
+  if (is.null(rows) || anyNA(rows)) {
+    abort_argument("subset", paste("a choice among the", count_of(input$n, "row")), subset)
+  }
+  if (length(rows) == 0L) abort_prism("shape", "`subset` leaves no rows.")
+  rows
+}
+
+#' Apply a fit's formula to new data
+#' @param design List: a fit's design.
+#' @param newdata Any object.
+#' @noRd
+apply_design <- function(design, newdata) {
+  newdata <- formula_data(newdata, "newdata")
+  check_present(design$columns, names(newdata))
+  check_unambiguous(design$columns, names(newdata), "newdata", "newdata")
+  frame <- if (!is.null(design$terms)) {
+    evaluate_formula(stats::model.frame(design$terms, newdata, na.action = NULL))
+  } else if (is.data.frame(newdata)) {
+    frame_columns(newdata, match(design$columns, names(newdata)))
+  } else {
+    evaluate_formula(list2DF(lapply(stats::setNames(nm = design$columns), getElement, object = newdata)))
+  }
+  input <- design_input(frame, design$terms)
+  input$argument <- "newdata"
+  input
+}

@@ -1,0 +1,127 @@
+# An input describes the user's data without copying it; the core reads it in place.
+#
+#   values        a matrix, or a list of columns and matrices
+#   height        the length of a stored column
+#   transposed    whether observations are stored as columns
+#   n, p          how many observations and variables are in use
+#   observations, variables             their stored positions; NULL for all
+#   observation_names, variable_names   their names, or NULL
+#   argument      what errors call the data
+
+#' Describe stored values
+#' @param values A matrix, or a list of columns.
+#' @param dim Integer vector: the stored rows and columns.
+#' @param dimnames List of two character vectors or `NULL`s, or `NULL`.
+#' @param argument String.
+#' @param transposed `TRUE` or `FALSE`.
+#' @noRd
+new_input <- function(values, dim, dimnames, argument, transposed) {
+  list(
+    values = values, height = dim[[1L]], transposed = transposed,
+    n = dim[[1L + transposed]], p = dim[[2L - transposed]], observations = NULL, variables = NULL,
+    observation_names = dimnames[[1L + transposed]], variable_names = dimnames[[2L - transposed]],
+    argument = argument
+  )
+}
+
+#' Describe whatever the user passed as data
+#' @param x Any object.
+#' @param argument String.
+#' @param transposed `TRUE` or `FALSE`: are the observations in columns?
+#' @noRd
+as_input <- function(x, argument = "x", transposed = FALSE) {
+  if (is.object(x)) {
+    if (inherits(x, "data.frame")) return(frame_input(x, argument, transposed))
+    if (inherits(x, "prism_input")) return(unclass(x))
+    x <- plain_values(x)
+  }
+  if (is.null(x) || !is.atomic(x)) {
+    abort_prism(
+      "type",
+      sprintf("`%s` must be a matrix, data frame or vector, not %s.", argument, describe(x)),
+      i = if (is.list(x)) "Turn a list of columns into a data frame with `as.data.frame()`."
+    )
+  }
+  dim <- dim(x)
+  if (length(dim) > 2L) {
+    abort_prism(
+      "shape", sprintf("`%s` must have two dimensions, not %d.", argument, length(dim)),
+      i = "Flatten it to one row per observation with `matrix(x, nrow(x))`."
+    )
+  }
+  if (!is.numeric(x) && !is.logical(x)) abort_not_numbers(x, argument)
+  if (length(dim) == 2L) {
+    new_input(x, dim, dimnames(x), argument, transposed)
+  } else {
+    new_input(x, c(length(x), 1L), list(names(x), NULL), argument, transposed)
+  }
+}
+
+#' A classed vector or matrix as something whose storage is its numbers
+#' @param x An object with a class.
+#' @noRd
+plain_values <- function(x) {
+  if (is.atomic(x) && !isS4(x) && !inherits(x, "dist")) {
+    if (is.numeric(x) || is.logical(x)) column_numbers(x) else x
+  } else if (length(dim(x)) == 2L || inherits(x, "dist")) {
+    as.matrix(x)
+  } else {
+    x
+  }
+}
+
+#' Keep some of an input's observations or variables, in the order given
+#' @param input An input.
+#' @param observations,variables Integer vectors of positions among those in use, or `NULL` for all.
+#' @noRd
+subset_input <- function(input, observations = NULL, variables = NULL) {
+  if (!is.null(observations)) {
+    input[c("n", "observations", "observation_names")] <- list(
+      length(observations), stored_positions(input$observations, observations),
+      input$observation_names[observations]
+    )
+  }
+  if (!is.null(variables)) {
+    input[c("p", "variables", "variable_names")] <- list(
+      length(variables), stored_positions(input$variables, variables),
+      input$variable_names[variables]
+    )
+  }
+  input
+}
+
+#' Where some of the positions in use are stored
+#' @param in_use Integer vector, or `NULL` for all.
+#' @param positions Integer vector.
+#' @noRd
+stored_positions <- function(in_use, positions) {
+  if (is.null(in_use)) as.integer(positions) else in_use[positions]
+}
+
+#' "row" or "column", as the user's data is laid out
+#' @param input An input.
+#' @param side String: `"observations"` or `"variables"`.
+#' @noRd
+side_noun <- function(input, side) {
+  if ((side == "observations") != input$transposed) "row" else "column"
+}
+
+#' Name some observations or variables, as in "columns `a` and 3"
+#' @param input An input.
+#' @param side String: `"observations"` or `"variables"`.
+#' @param positions Integer vector of positions among those in use.
+#' @noRd
+name_places <- function(input, side, positions) {
+  names <- if (side == "observations") input$observation_names else input$variable_names
+  labels <- label_positions(positions, names, stored_positions(input[[side]], positions))
+  paste(plural(side_noun(input, side), length(positions)), enumerate(labels))
+}
+
+#' Require at least one observation and one variable
+#' @param input An input.
+#' @noRd
+check_not_empty <- function(input) {
+  if (input$n > 0L && input$p > 0L) return(invisible())
+  side <- if (input$p == 0L) "variables" else "observations"
+  abort_prism("shape", sprintf("`%s` has no %ss.", input$argument, side_noun(input, side)))
+}

@@ -1,0 +1,47 @@
+#' Fast, accurate centering, covariance and principal components
+#'
+#' Start with [pca()]. [center()], [covariance()] and [correlation()] run on the same core.
+#'
+#' @section Options:
+#' * `prismpca.threads`: the default for every `threads` argument. If it is unset, large jobs use
+#'   [parallelly::availableCores()], or one thread in a forked process such as a
+#'   [parallel::mclapply()] worker. Results have the same bits for any number of threads.
+#' * `prismpca.instruction_set`: see [instruction_set()].
+#' * `prismpca.max_memory`: the bytes that one call may ask for. The default is the machine's
+#'   memory, or the container's or R's own limit if that is lower. Larger jobs are refused at once.
+#'
+#' @section Errors:
+#' Every error has class `prismpca_error` and one of these:
+#'
+#' | Class | Cause |
+#' |---|---|
+#' | `prismpca_error_argument` | an argument or option is invalid, unknown or in conflict |
+#' | `prismpca_error_type` | the data, or a column of it, is not numbers |
+#' | `prismpca_error_shape` | too few rows or columns, or too many dimensions |
+#' | `prismpca_error_missing` | `NA` or `NaN` in the data |
+#' | `prismpca_error_infinite` | `Inf` or `-Inf` in the data |
+#' | `prismpca_error_constant` | a constant variable would have to be scaled |
+#' | `prismpca_error_range` | a variance is too large or too small for a double |
+#' | `prismpca_error_covmat` | `covmat` is not a covariance matrix |
+#' | `prismpca_error_formula` | a formula can't be evaluated |
+#' | `prismpca_error_newdata` | new data does not match the fit |
+#' | `prismpca_error_fit` | the fit lacks what was asked for, such as scores |
+#' | `prismpca_error_memory` | the job does not fit in memory |
+#' | `prismpca_error_solver` | a solver did not reach the promised accuracy |
+#'
+#' @useDynLib prismpca, .registration = TRUE
+#' @importFrom Rcpp sourceCpp
+#' @importFrom stats biplot na.fail predict
+#' @keywords internal
+"_PACKAGE"
+
+#' Four people's ratings of four foods
+#'
+#' A made-up table, small enough to check by hand. Its first component sets kale and pop tarts
+#' against taco bell and sashimi; its second sets kale and sashimi against the rest.
+#'
+#' @format A data frame with 4 rows, one per person, and ratings from 1 to 10 in the columns `kale`,
+#'   `taco_bell`, `sashimi` and `pop_tarts`.
+#' @examples
+#' pca(food_ratings, k = 2)
+"food_ratings"

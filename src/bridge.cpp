@@ -1,0 +1,131 @@
+#include "bridge.h"
+
+#include <cstring>
+#include <new>
+#include <stdexcept>
+#include <vector>
+
+#include "core/dense_storage.h"
+
+using prism::Index;
+
+namespace bridge {
+namespace {
+
+Rcpp::Function package_function(const char* name) {
+  return Rcpp::Environment::namespace_env("prismpca")[name];
+}
+
+// R's errors and interrupts become exceptions, so the threads are stopped and joined on the way
+// out.
+template <typename Call>
+SEXP call_r(const Call& call) {
+  return Rcpp::unwindProtect(call);
+}
+
+// The read-only accessors leave ALTREP wrappers uncopied.
+prism::ColumnGroup column_group(SEXP values, Index height) {
+  const Index cols = height > 0 ? Rf_xlength(values) / height : 1;
+  if (TYPEOF(values) == REALSXP) {
+    const bool is_int64 = Rf_inherits(values, "integer64") == TRUE;
+    return {REAL_RO(values), is_int64 ? prism::ValueType::kInt64 : prism::ValueType::kDouble, cols};
+  }
+  return {TYPEOF(values) == LGLSXP ? LOGICAL_RO(values) : INTEGER_RO(values),
+          prism::ValueType::kInt32, cols};
+}
+
+prism::Selection selection(SEXP positions, SEXP size) {
+  return {Rf_isNull(positions) == TRUE ? nullptr : INTEGER_RO(positions), Rcpp::as<Index>(size)};
+}
+
+}  // namespace
+
+void run(const Rcpp::List& engine, const std::function<void(prism::Team&)>& work) {
+  prism::use_kernel(*prism::available_kernels().at(Rcpp::as<int>(engine["kernel"]) - 1));
+  const auto monitor = [&engine](const char* stage, double done) {
+    call_r([] {
+      R_CheckUserInterrupt();
+      return R_NilValue;
+    });
+    Rcpp::as<Rcpp::Function>(engine["report"])(stage, done);
+  };
+  try {
+    prism::Team team(Rcpp::as<int>(engine["threads"]), monitor);
+    work(team);
+  } catch (const std::bad_alloc&) {
+    package_function("abort_allocation")();
+  } catch (const std::runtime_error& error) {
+    package_function("abort_solver")(error.what());
+  }
+}
+
+Rcpp::NumericMatrix new_matrix(Index rows, Index cols) {
+  constexpr double kWorthChecking = 1e7;
+  if (prism::volume(rows, cols) > kWorthChecking) package_function("check_result_size")(rows, cols);
+  Rcpp::NumericMatrix matrix(call_r(
+      [&] { return Rf_allocMatrix(REALSXP, static_cast<int>(rows), static_cast<int>(cols)); }));
+  prism::prefer_huge_pages(matrix.begin(), rows * cols);
+  return matrix;
+}
+
+Rcpp::NumericVector new_vector(Index size) {
+  Rcpp::NumericVector vector(call_r([&] { return Rf_allocVector(REALSXP, size); }));
+  prism::prefer_huge_pages(vector.begin(), size);
+  return vector;
+}
+
+prism::MatrixMap map(Rcpp::NumericMatrix& matrix) {
+  return {matrix.begin(), matrix.nrow(), matrix.ncol()};
+}
+
+prism::VectorMap map(Rcpp::NumericVector& vector) { return {vector.begin(), vector.size()}; }
+
+Eigen::Map<const prism::Matrix> read_only_map(SEXP matrix) {
+  return {REAL_RO(matrix), Rf_nrows(matrix), Rf_ncols(matrix)};
+}
+
+const double* optional_doubles(SEXP vector) {
+  return TYPEOF(vector) == REALSXP ? REAL_RO(vector) : nullptr;
+}
+
+std::unique_ptr<prism::Storage> storage_of(const Rcpp::List& input) {
+  SEXP values = input["values"];
+  const auto height = Rcpp::as<Index>(input["height"]);
+  const bool transposed = Rcpp::as<bool>(input["transposed"]);
+  std::vector<prism::ColumnGroup> groups;
+  if (TYPEOF(values) == VECSXP) {
+    for (Index j = 0; j < Rf_xlength(values); ++j) {
+      groups.push_back(column_group(VECTOR_ELT(values, j), height));
+    }
+  } else {
+    groups.push_back(column_group(values, height));
+  }
+  const prism::Selection observations = selection(input["observations"], input["n"]);
+  const prism::Selection variables = selection(input["variables"], input["p"]);
+  return std::make_unique<prism::DenseStorage>(groups, height,
+                                               transposed ? variables : observations,
+                                               transposed ? observations : variables, transposed);
+}
+
+Standardized::Standardized(const Rcpp::List& input, const Rcpp::List& transform, double unit)
+    : storage_(storage_of(input)) {
+  const Index p = storage_->variables();
+  const auto or_zeros = [&](const double* values) {
+    if (values == nullptr && zeros_.size() == 0) zeros_.setZero(p);
+    return values != nullptr ? values : zeros_.data();
+  };
+  factor_.setConstant(p, unit);
+  if (const double* scale = optional_doubles(transform["scale"])) {
+    factor_.array() /= prism::ConstVectorMap(scale, p).array();
+  }
+  const prism::Affine affine{or_zeros(optional_doubles(transform["center"])),
+                             or_zeros(optional_doubles(transform["center_remainder"])),
+                             factor_.data()};
+  unweighted_ = std::make_unique<prism::Data>(*storage_, affine, nullptr);
+  if (const double* weights = optional_doubles(transform["weights"])) {
+    root_weights_ = prism::ConstVectorMap(weights, storage_->observations()).cwiseSqrt();
+    weighted_ = std::make_unique<prism::Data>(*storage_, affine, root_weights_.data());
+  }
+}
+
+}  // namespace bridge

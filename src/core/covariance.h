@@ -1,0 +1,16 @@
+#ifndef PRISMPCA_CORE_COVARIANCE_H_
+#define PRISMPCA_CORE_COVARIANCE_H_
+
+#include "data.h"
+
+namespace prism {
+
+// The covariance of the variables before the data divided them by `scale`, which may be null.
+void covariance(Team& team, const Data& data, double divisor, const double* scale, MatrixRef out);
+
+// No variable may be constant.
+void correlation(Team& team, const Data& data, MatrixRef out);
+
+}  // namespace prism
+
+#endif  // PRISMPCA_CORE_COVARIANCE_H_

@@ -1,0 +1,90 @@
+#include "data.h"
+
+#include "product.h"
+
+namespace prism {
+
+void Data::read(Range rows, Range cols, double* out, Index out_stride) const {
+  constexpr Index kPrefetchDistance = 2;
+  const Kernel& loops = kernel();
+  const bool variables_in_rows = storage_.variables_in_rows();
+  for (Index col = cols.first; col < cols.end(); ++col, out += out_stride) {
+    if (col + kPrefetchDistance < storage_.cols()) storage_.prefetch(col + kPrefetchDistance, rows);
+    const double* values = storage_.segment(col, rows, out);
+    const Index variable = variables_in_rows ? rows.first : col;
+    const Affine affine{affine_.shift + variable, affine_.remainder + variable,
+                        affine_.factor + variable};
+    if (variables_in_rows) {
+      loops.standardize_observation(values, rows.size, affine, weighted() ? root_weights_[col] : 1,
+                                    out);
+    } else {
+      loops.standardize_variable(values, rows.size, affine,
+                                 weighted() ? root_weights_ + rows.first : nullptr, out);
+    }
+  }
+}
+
+Side Data::shorter_side() const {
+  return size(Side::kVariables) <= size(Side::kObservations) ? Side::kVariables
+                                                             : Side::kObservations;
+}
+
+Operand Data::along(Side side) const {
+  return across_columns(side) ? Operand(*this) : Operand(*this).t();
+}
+
+void Data::gram(Team& team, Side side, MatrixRef out) const {
+  cross_product(team, along(side), out);
+}
+
+void Data::times(Team& team, Side side, const ConstMatrixRef& v, MatrixRef out) const {
+  multiply(team, along(side), v, out);
+}
+
+void Data::observation_squares(Team& team, VectorRef out) const {
+  residual_squares(team, along(Side::kVariables), Matrix(size(Side::kObservations), 0),
+                   Matrix(size(Side::kVariables), 0), out);
+}
+
+void materialize(Team& team, const View& view, MatrixRef out) {
+  constexpr Index kBlockValues = Index{1} << 18;
+  const Partition rows(view.rows(), kBlockValues);
+  const Partition cols(view.cols(), kBlockValues / rows.step());
+  const double work = volume(view.rows(), view.cols(), 16);
+  team.for_each(rows.count() * cols.count(), work, [&](Index task, Team&) {
+    const Range part = rows[task % rows.count()];
+    const Range group = cols[task / rows.count()];
+    view.read(part, group, &out(part.first, group.first), out.outerStride());
+  });
+}
+
+void residual_squares(Team& team, const Operand& a, const ConstMatrixRef& left,
+                      const ConstMatrixRef& right, VectorRef out) {
+  const Partition rows(a.rows(), 256);
+  const Partition bands(a.cols(), 8192);
+  const double work = volume(a.rows(), a.cols(), 16 + left.cols());
+  out.setZero();
+  team.reduce(
+      rows.count() * bands.count(), work,
+      [&](Index task, Team& alone) {
+        const Range part = rows[task / bands.count()];
+        const Range band = bands[task % bands.count()];
+        const Partition steps(band.size, left.cols() == 0 ? 16 : 128);
+        Matrix block(part.size, steps.step());
+        Vector squares = Vector::Zero(part.size);
+        for (Index s = 0; s < steps.count(); ++s) {
+          const Range cols{band.first + steps[s].first, steps[s].size};
+          auto residual = block.leftCols(cols.size);
+          a.middle_rows(part).middle_cols(cols).copy_to(residual);
+          subtract_product(alone, Operand(left).middle_rows(part),
+                           Operand(right).middle_rows(cols).t(), residual);
+          for (Index j = 0; j < cols.size; ++j) squares += residual.col(j).cwiseAbs2();
+        }
+        return std::make_pair(part, squares);
+      },
+      [&](const std::pair<Range, Vector>& result, Team&) {
+        out.segment(result.first.first, result.first.size) += result.second;
+      });
+}
+
+}  // namespace prism

@@ -1,0 +1,69 @@
+#ifndef PRISMPCA_CORE_DATA_H_
+#define PRISMPCA_CORE_DATA_H_
+
+#include "operand.h"
+#include "storage.h"
+#include "team.h"
+
+namespace prism {
+
+enum class Side { kObservations, kVariables };
+
+constexpr Side opposite(Side side) {
+  return side == Side::kVariables ? Side::kObservations : Side::kVariables;
+}
+
+// The centred, scaled and weighted data, worked out from the storage as it is read:
+//   a[i, j] = ((x[i, j] - shift[j]) - remainder[j]) * factor[j] * root_weight[i].
+// Solvers see nothing else. Below, A is this matrix with `side` running across its columns.
+class Data : public View {
+ public:
+  // `root_weights` may be null. The storage and the arrays must outlive the Data.
+  Data(const Storage& storage, const Affine& affine, const double* root_weights)
+      : storage_(storage), affine_(affine), root_weights_(root_weights) {}
+
+  // The view has the storage's orientation.
+  Index rows() const final { return storage_.rows(); }
+  Index cols() const final { return storage_.cols(); }
+  void read(Range rows, Range cols, double* out, Index out_stride) const final;
+
+  Index size(Side side) const { return across_columns(side) ? cols() : rows(); }
+  Side shorter_side() const;
+  bool weighted() const { return root_weights_ != nullptr; }
+
+  // A.
+  Operand along(Side side) const;
+
+  // out = A' A.
+  virtual void gram(Team& team, Side side, MatrixRef out) const;
+
+  // out = A v.
+  virtual void times(Team& team, Side side, const ConstMatrixRef& v, MatrixRef out) const;
+
+  // out[i] = the sum of squares of observation i.
+  virtual void observation_squares(Team& team, VectorRef out) const;
+
+ protected:
+  // Whether `side` runs across the stored columns.
+  bool across_columns(Side side) const {
+    return (side == Side::kVariables) != storage_.variables_in_rows();
+  }
+  const Affine& affine() const { return affine_; }
+  const double* root_weights() const { return root_weights_; }
+
+ private:
+  const Storage& storage_;
+  Affine affine_;
+  const double* root_weights_;
+};
+
+// Writes the whole view to `out`.
+void materialize(Team& team, const View& view, MatrixRef out);
+
+// out[i] = |row i of (a - left right')|^2, where `left` and `right` may have no columns.
+void residual_squares(Team& team, const Operand& a, const ConstMatrixRef& left,
+                      const ConstMatrixRef& right, VectorRef out);
+
+}  // namespace prism
+
+#endif  // PRISMPCA_CORE_DATA_H_

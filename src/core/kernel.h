@@ -1,0 +1,102 @@
+// The vectorised loops, as a table of functions for one instruction set. They are written once, in
+// kernel_body.h, and take only pointers and sizes, so no template crosses instruction sets.
+
+#ifndef PRISMPCA_CORE_KERNEL_H_
+#define PRISMPCA_CORE_KERNEL_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "index.h"
+
+// MinGW misaligns AVX values on the stack (GCC bug 54412), so Windows keeps to the baseline.
+#if defined(__x86_64__) && !defined(_WIN32)
+#define PRISM_HAS_AVX_KERNELS 1
+#endif
+
+namespace prism {
+
+// c (+)= alpha a b', for operands packed in panels. A panel holds `Kernel::panel` rows of an
+// operand, one depth step after another; panels are `panel_stride` apart.
+struct PackedProduct {
+  const double* a;
+  const double* b;
+  Index panel_stride;
+  Index rows;
+  Index cols;
+  Index depth;
+  double alpha;
+  bool accumulate;
+  // Tiles that lie wholly where col > row + diagonal are skipped.
+  Index diagonal;
+  double* c;
+  Index c_stride;
+};
+
+// Sums of d = (x - shift) * unit over the values that are not NaN.
+struct Sums {
+  double weight = 0;     // sum of w
+  double linear = 0;     // sum of w d
+  double squares = 0;    // sum of w d^2
+  double magnitude = 0;  // sum of w |d|
+  double missing = 0;    // count of NaN
+};
+
+// x -> ((x - shift) - remainder) * factor, for the variables from some position on.
+struct Affine {
+  const double* shift;
+  const double* remainder;
+  const double* factor;
+};
+
+struct Kernel {
+  const char* name;
+  Index panel;
+  Index tile_rows;
+
+  // Packs `rows` x `depth` values whose rows are contiguous (at most one panel), or whose depth
+  // steps are. A last panel is padded with zeros.
+  void (*pack_across)(const double* x, Index stride, Index rows, Index depth, double* out);
+  void (*pack_along)(const double* x, Index stride, Index rows, Index depth, double* out,
+                     Index panel_stride);
+  void (*multiply)(const PackedProduct& product);
+
+  // dots = a' x.
+  void (*column_dots)(const double* a, Index stride, Index rows, Index cols, const double* x,
+                      double* dots);
+  // y += a x.
+  void (*add_columns)(const double* a, Index stride, Index rows, Index cols, const double* x,
+                      double* y);
+  // y += s x, where s is symmetric and zero but for its first `cols` rows and columns, and `a`
+  // holds its lower triangle.
+  void (*add_symmetric)(const double* a, Index stride, Index rows, Index cols, const double* x,
+                        double* y);
+
+  // R's missing integer becomes NaN.
+  void (*widen)(const std::int32_t* x, Index size, double* out);
+  // Many observations of one variable; `weights` may be null.
+  void (*standardize_variable)(const double* x, Index size, const Affine& affine,
+                               const double* weights, double* out);
+  // One observation of many variables.
+  void (*standardize_observation)(const double* x, Index size, const Affine& affine, double weight,
+                                  double* out);
+  // `weights` may be null.
+  Sums (*sums)(const double* x, const double* weights, Index size, double shift, double unit);
+};
+
+// The kernels that this processor can run, fastest first.
+const std::vector<const Kernel*>& available_kernels();
+
+// The kernel in use. Change it only while no work is running.
+const Kernel& kernel();
+void use_kernel(const Kernel& choice);
+
+const Kernel& baseline_kernel();
+#ifdef PRISM_HAS_AVX_KERNELS
+const Kernel& avx2_kernel();
+const Kernel& avx512_kernel();
+#endif
+
+}  // namespace prism
+
+#endif  // PRISMPCA_CORE_KERNEL_H_

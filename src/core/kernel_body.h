@@ -1,0 +1,33 @@
+// Assembles one instruction set's kernel. The including file defines PRISM_TARGET (a function
+// attribute), PRISM_LANES (doubles in a vector), PRISM_PANEL and PRISM_TILE_PANELS.
+
+#ifndef PRISMPCA_CORE_KERNEL_BODY_H_
+#define PRISMPCA_CORE_KERNEL_BODY_H_
+
+#include "kernel_columns.h"
+#include "kernel_product.h"
+#include "kernel_values.h"
+
+namespace prism {
+namespace {
+
+constexpr Kernel make_kernel(const char* name) {
+  return {name,
+          kPanel,
+          kTileRows,
+          pack_across,
+          pack_along,
+          multiply_packed,
+          column_dots,
+          add_columns,
+          add_symmetric,
+          widen,
+          standardize_variable,
+          standardize_observation,
+          sums};
+}
+
+}  // namespace
+}  // namespace prism
+
+#endif  // PRISMPCA_CORE_KERNEL_BODY_H_

@@ -1,0 +1,54 @@
+// The vector type of the instruction set being built (see kernel_body.h).
+
+#ifndef PRISMPCA_CORE_KERNEL_VECTOR_H_
+#define PRISMPCA_CORE_KERNEL_VECTOR_H_
+
+#include "kernel.h"
+
+#define PRISM_INLINE PRISM_TARGET inline __attribute__((always_inline))
+// At -O2, loops over a tile must be unrolled by request for the tile to stay in registers.
+#define PRISM_UNROLL _Pragma("GCC unroll 24")
+
+namespace prism {
+namespace {
+
+constexpr Index kLanes = PRISM_LANES;
+
+using Vec = double __attribute__((vector_size(kLanes * sizeof(double))));
+using Mask = decltype(Vec{} == Vec{1});
+
+PRISM_INLINE Vec load(const double* from) {
+  Vec value;
+  __builtin_memcpy(&value, from, sizeof(value));
+  return value;
+}
+
+PRISM_INLINE void store(double* to, Vec value) { __builtin_memcpy(to, &value, sizeof(value)); }
+
+// The first `count` lanes from values `stride` apart, and `padding` in the rest.
+PRISM_INLINE Vec gather(const double* from, Index stride, Index count, double padding = 0) {
+  Vec value{};
+  PRISM_UNROLL
+  for (Index lane = 0; lane < kLanes; ++lane) {
+    value[lane] = lane < count ? from[lane * stride] : padding;
+  }
+  return value;
+}
+
+PRISM_INLINE Vec keep(Mask mask, Vec value) {
+  return reinterpret_cast<Vec>(mask & reinterpret_cast<Mask>(value));
+}
+
+PRISM_INLINE double total(Vec value) {
+  double sum = value[0];
+  PRISM_UNROLL
+  for (Index lane = 1; lane < kLanes; ++lane) sum += value[lane];
+  return sum;
+}
+
+constexpr Index smaller(Index a, Index b) { return a < b ? a : b; }
+
+}  // namespace
+}  // namespace prism
+
+#endif  // PRISMPCA_CORE_KERNEL_VECTOR_H_

@@ -1,0 +1,143 @@
+// Forming A'A squares the condition number, so its small eigenpairs are only rough. Split its
+// eigenvectors into the resolved, L, and the small, S. The entries of
+//   C = (A L)' (A S),  H = (A S)' (A S),
+// taken from the data, have errors in proportion to the small columns A S rather than to A.
+// Rotating by K = diag(values of L)^-1 C removes what is left of L in S, and leaves the problem
+// H - C'K. Its own small part is treated likewise, in memory, until what remains is rounding.
+
+#include <cmath>
+#include <functional>
+
+#include "product.h"
+#include "solvers.h"
+#include "symmetric_eigen.h"
+
+namespace prism {
+namespace {
+
+// Below this share of the largest eigenvalue, a problem's rounding errors change singular values
+// by less than 1e-14 of the largest.
+constexpr double kFinalShare = 1e-14;
+
+// Gives V' M S, where M is the matrix being decomposed and S is all but the first `resolved` of V.
+using Projection = std::function<Matrix(const Matrix& vectors, Index resolved)>;
+
+// V' A'A S, by blocks of rows. C comes from A L or from A' (A S), whichever is narrower.
+Matrix project_data(Team& team, const Operand& a, const Matrix& vectors, Index resolved) {
+  const Index order = vectors.cols();
+  const Index small = order - resolved;
+  const bool rotate_all = resolved < small;
+  const Index width = rotate_all ? order : small;
+  const Partition blocks(a.rows(), std::max<Index>(1024, (Index{1} << 17) / order));
+  const Index blocks_per_chunk = std::clamp<Index>(blocks.count() / 16, 1, 64);
+  const Partition chunks(blocks.count(), order > 1024 ? blocks.count() : blocks_per_chunk);
+  const Index cross_rows = rotate_all ? resolved : order;
+  const double work = volume(a.rows(), order, width) + volume(a.rows(), cross_rows, small) +
+                      volume(a.rows(), small, small) / 2;
+  team.begin("Refining small components", work);
+
+  // The sums are built by subtraction, so they are held negated.
+  Matrix negated = Matrix::Zero(cross_rows + small, small);
+  team.reduce(
+      chunks.count(), work + volume(a.rows(), order, 32),
+      [&](Index chunk, Team& alone) {
+        Matrix sum = Matrix::Zero(negated.rows(), small);
+        for (Index b = chunks[chunk].first; b < chunks[chunk].end(); ++b) {
+          const Operand block = a.middle_rows(blocks[b]);
+          const Matrix scores = product(alone, block, vectors.rightCols(width));
+          const Operand small_scores = scores.rightCols(small);
+          const Operand other = rotate_all ? Operand(scores.leftCols(resolved)) : block;
+          subtract_product(alone, other.t(), small_scores, sum.topRows(cross_rows));
+          subtract_cross_product(alone, small_scores, sum.bottomRows(small));
+        }
+        return sum;
+      },
+      [&](const Matrix& sum, Team&) { negated += sum; });
+
+  mirror_lower(team, negated.bottomRows(small));
+  if (rotate_all) return -negated;
+  Matrix projected(order, small);
+  multiply(team, Operand(vectors.leftCols(resolved)).t(), negated.topRows(order),
+           projected.topRows(resolved), -1);
+  projected.bottomRows(small) = -negated.bottomRows(small);
+  return projected;
+}
+
+void refine(Team& team, const Projection& project, double final_value, Vector& values,
+            Matrix& vectors) {
+  const Index resolved = count_above(values, kResolvedShare);
+  const Index small = values.size() - resolved;
+  if (small == 0 || values[0] <= final_value) return;
+
+  const Matrix projected = project(vectors, resolved);
+  const Matrix rotation =
+      values.head(resolved).cwiseInverse().asDiagonal() * projected.topRows(resolved);
+  Matrix inner = projected.bottomRows(small);
+  subtract_lower_product(team, Operand(projected.topRows(resolved)).t(), rotation, inner);
+  mirror_lower(team, inner);
+  // The angles are below 1e-10, so first order is exact: S - L K and L + S K'.
+  Matrix small_vectors = vectors.rightCols(small);
+  subtract_product(team, vectors.leftCols(resolved), rotation, small_vectors);
+  subtract_product(team, vectors.rightCols(small), Matrix(-rotation.transpose()),
+                   vectors.leftCols(resolved));
+
+  const SymmetricEigen eigen(team, inner);
+  Vector inner_values = eigen.values();
+  Matrix inner_vectors = eigen.vectors(team, small);
+  const auto project_inner = [&](const Matrix& v, Index first) {
+    return product(team, Operand(v).t(), product(team, inner, v.rightCols(small - first)));
+  };
+  refine(team, project_inner, final_value, inner_values, inner_vectors);
+  values.tail(small) = inner_values;
+  multiply(team, small_vectors, inner_vectors, vectors.rightCols(small));
+}
+
+// Refinement can carry a value past a close neighbour, so the pairs are nearly in order.
+void restore_order(Vector& values, Matrix& vectors) {
+  for (Index j = 1; j < values.size(); ++j) {
+    for (Index i = j; i > 0 && values[i] > values[i - 1]; --i) {
+      std::swap(values[i], values[i - 1]);
+      vectors.col(i).swap(vectors.col(i - 1));
+    }
+  }
+}
+
+}  // namespace
+
+Spectrum solve_gram(Team& team, const Data& data, const Request& request) {
+  const Side side = data.shorter_side();
+  const Index order = data.size(side);
+  Spectrum spectrum{Method::kEigen, {}, {}, 1};
+  {
+    Matrix gram = allocate(order, order);
+    team.begin("Forming the cross-product", volume(data.rows(), data.cols(), order) / 2);
+    data.gram(team, side, gram);
+    team.begin("Decomposing");
+    const SymmetricEigen eigen(team, std::move(gram));
+    spectrum.values = eigen.values().cwiseMax(0.0);
+
+    // The zero that centring gives wide data is known, and needs no second pass.
+    const bool known_zero = request.mean_centred && order == data.size(Side::kObservations);
+    if (known_zero) spectrum.values[order - 1] = 0;
+    const Index kept = request.kept(spectrum.values);
+    // A tolerance also looks at the first value that is left out.
+    const Index examined = kept + (kept < request.most && !std::isnan(request.tolerance) ? 1 : 0);
+    const Index needed = std::min(request.whole_spectrum ? order : examined, order - known_zero);
+    if (needed <= count_above(spectrum.values, kResolvedShare) || spectrum.values[0] == 0) {
+      spectrum.vectors = eigen.vectors(team, kept);
+      return spectrum;
+    }
+    spectrum.vectors = eigen.vectors(team, order);
+  }
+  const auto project = [&](const Matrix& vectors, Index resolved) {
+    return project_data(team, data.along(side), vectors, resolved);
+  };
+  refine(team, project, kFinalShare * spectrum.values[0], spectrum.values, spectrum.vectors);
+  spectrum.values = spectrum.values.cwiseMax(0.0);
+  restore_order(spectrum.values, spectrum.vectors);
+  spectrum.vectors.conservativeResize(order, request.kept(spectrum.values));
+  ++spectrum.passes;
+  return spectrum;
+}
+
+}  // namespace prism

@@ -1,0 +1,27 @@
+#include "spectrum.h"
+
+#include <cmath>
+
+namespace prism {
+
+Index Request::kept(const Vector& values) const {
+  Index count = std::min(most, values.size());
+  if (!std::isnan(tolerance)) count = std::min(count, count_above(values, tolerance * tolerance));
+  double sum = 0;
+  for (Index j = 0; j < count; ++j) {
+    sum += values[j];
+    if (explained_by(sum)) return j + 1;
+  }
+  return count;
+}
+
+// The slack keeps rounding from adding a component when the share is met exactly.
+bool Request::explained_by(double sum) const { return sum >= share * total * (1 - 1e-13); }
+
+Index count_above(const Vector& values, double share) {
+  Index count = 0;
+  while (count < values.size() && values[count] > share * values[0]) ++count;
+  return count;
+}
+
+}  // namespace prism

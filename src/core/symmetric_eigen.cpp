@@ -1,0 +1,45 @@
+#include "symmetric_eigen.h"
+
+#include <cmath>
+#include <numeric>
+
+#include "householder.h"
+#include "tridiagonal.h"
+
+namespace prism {
+
+SymmetricEigen::SymmetricEigen(Team& team, Matrix a) : reflectors_(std::move(a)) {
+  const Index order = reflectors_.rows();
+  // A power of two brings the matrix to unit size without rounding.
+  double largest = 0;
+  for (Index j = 0; j < order; ++j) {
+    largest = std::max(largest, reflectors_.col(j).tail(order - j).cwiseAbs().maxCoeff());
+  }
+  const double unit = largest > 0 ? std::ldexp(1.0, std::max(std::ilogb(largest), -1000)) : 1;
+  for (Index j = 0; j < order; ++j) reflectors_.col(j).tail(order - j) *= 1 / unit;
+
+  const Vector unsorted =
+      solve_tridiagonal(team, tridiagonalize(team, reflectors_, tau_), tridiagonal_vectors_);
+  order_ = decreasing_order(unsorted);
+  values_.resize(order);
+  for (Index j = 0; j < order; ++j) values_[j] = unsorted[order_[j]] * unit;
+}
+
+Matrix SymmetricEigen::vectors(Team& team, Index count) const {
+  const Index rest = reflectors_.rows() - 1;
+  Matrix result = allocate(rest + 1, count);
+  for (Index j = 0; j < count; ++j) result.col(j) = tridiagonal_vectors_.col(order_[j]);
+  apply_reflectors(team, reflectors_.bottomLeftCorner(rest, rest), tau_.data(),
+                   result.bottomRows(rest));
+  return result;
+}
+
+std::vector<Index> decreasing_order(const Vector& values) {
+  std::vector<Index> order(values.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(),
+                   [&](Index i, Index j) { return values[i] > values[j]; });
+  return order;
+}
+
+}  // namespace prism

@@ -1,0 +1,143 @@
+// Exported functions that fit components and apply them.
+
+#include <cmath>
+#include <string>
+
+#include "bridge.h"
+#include "core/components.h"
+#include "core/product.h"
+#include "core/solvers.h"
+#include "core/symmetric_eigen.h"
+
+using prism::Index;
+using prism::Side;
+using prism::Team;
+
+namespace {
+
+// In the order of prism::Method.
+constexpr const char* kMethodNames[] = {"auto", "svd", "eigen"};
+
+prism::Method method_named(const std::string& name) {
+  const auto* found = std::find(std::begin(kMethodNames), std::end(kMethodNames), name);
+  return static_cast<prism::Method>(found - std::begin(kMethodNames));
+}
+
+prism::Request request_of(const Rcpp::List& wanted, double total, bool mean_centred) {
+  return {Rcpp::as<Index>(wanted["most"]),          Rcpp::as<double>(wanted["share"]),
+          Rcpp::as<double>(wanted["tolerance"]),    total,
+          Rcpp::as<bool>(wanted["whole_spectrum"]), mean_centred};
+}
+
+// The power of two that brings extreme data near unit size, so that its squares stay in range.
+double safe_unit(double total_variance) {
+  const bool extreme = total_variance > 1e60 || (total_variance > 0 && total_variance < 1e-60);
+  return extreme ? std::ldexp(1.0, -std::ilogb(total_variance) / 2) : 1;
+}
+
+Rcpp::NumericVector to_r(const prism::Vector& values) {
+  return {values.data(), values.data() + values.size()};
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_pca(const Rcpp::List& input, const Rcpp::List& transform, const Rcpp::List& wanted,
+                   const std::string& method, bool with_scores, const Rcpp::List& engine) {
+  const auto divisor = Rcpp::as<double>(transform["divisor"]);
+  const auto total_variance = Rcpp::as<double>(transform["total_variance"]);
+  const double unit = safe_unit(total_variance);
+  const prism::Request request = request_of(wanted, total_variance * unit * unit * divisor,
+                                            Rcpp::as<bool>(transform["mean_centred"]));
+  prism::Spectrum spectrum{};
+  Rcpp::NumericMatrix rotation;
+  Rcpp::NumericMatrix scores;
+  Rcpp::NumericVector residuals;
+  bridge::run(engine, [&](Team& team) {
+    const bridge::Standardized data(input, transform, unit);
+    const prism::Data& plain = data.unweighted();
+    const bool weighted = data.weighted().weighted();
+    spectrum = prism::solve(team, data.weighted(), request, method_named(method));
+    rotation = bridge::new_matrix(plain.size(Side::kVariables), spectrum.vectors.cols());
+    spectrum.passes += prism::find_loadings(team, data.weighted(), spectrum, bridge::map(rotation));
+    if (!with_scores) return;
+    scores = bridge::new_matrix(plain.size(Side::kObservations), rotation.ncol());
+    residuals = bridge::new_vector(scores.nrow());
+    spectrum.passes += prism::find_scores(team, plain, weighted, spectrum, bridge::map(rotation),
+                                          bridge::map(scores));
+    spectrum.passes += prism::find_residuals(team, plain, weighted, bridge::map(rotation),
+                                             bridge::map(scores), bridge::map(residuals));
+    if (unit == 1) return;
+    bridge::map(scores) /= unit;
+    bridge::map(residuals) = bridge::map(residuals) / unit / unit;
+  });
+  return Rcpp::List::create(
+      Rcpp::_["sdev"] = to_r((spectrum.values / divisor).cwiseSqrt() / unit),
+      Rcpp::_["rotation"] = rotation, Rcpp::_["scores"] = scores, Rcpp::_["residuals"] = residuals,
+      Rcpp::_["method"] = kMethodNames[static_cast<int>(spectrum.method)],
+      Rcpp::_["passes"] = spectrum.passes, Rcpp::_["residual"] = spectrum.residual);
+}
+
+// All eigenvalues of a symmetric matrix, and the sign-fixed vectors that are `wanted`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_eigen(SEXP matrix, const Rcpp::List& wanted, const Rcpp::List& engine) {
+  const auto symmetric = bridge::read_only_map(matrix);
+  const prism::Request request = request_of(wanted, symmetric.trace(), false);
+  Rcpp::NumericVector values;
+  Rcpp::NumericMatrix vectors;
+  bridge::run(engine, [&](Team& team) {
+    team.begin("Decomposing");
+    const prism::SymmetricEigen eigen(team, symmetric);
+    values = to_r(eigen.values());
+    vectors = bridge::new_matrix(symmetric.rows(), request.kept(eigen.values()));
+    bridge::map(vectors) = eigen.vectors(team, vectors.ncol());
+    prism::fix_signs(team, bridge::map(vectors));
+  });
+  return Rcpp::List::create(Rcpp::_["values"] = values, Rcpp::_["vectors"] = vectors);
+}
+
+// The standardised input times `rotation`, or NULL if a value is not finite.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_project(const Rcpp::List& input, const Rcpp::List& transform, SEXP rotation,
+                 const Rcpp::List& engine) {
+  Rcpp::NumericMatrix scores;
+  bridge::run(engine, [&](Team& team) {
+    const bridge::Standardized standardized(input, transform);
+    const prism::Data& data = standardized.unweighted();
+    scores = bridge::new_matrix(data.size(Side::kObservations), Rf_ncols(rotation));
+    team.begin("Finding the scores", prism::volume(data.rows(), data.cols(), scores.ncol()));
+    data.times(team, Side::kVariables, bridge::read_only_map(rotation), bridge::map(scores));
+  });
+  // NaN and Inf survive multiplication even by zero, so they reach every score of their row.
+  const bool finite = scores.ncol() == 0 || bridge::map(scores).col(0).allFinite();
+  return finite ? static_cast<SEXP>(scores) : R_NilValue;
+}
+
+// scores[, 1:k] %*% t(axes) plus each variable's `center`, or its transpose; `axes` has k columns.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_reconstruct(SEXP scores, SEXP axes, SEXP center, SEXP remainder,
+                                    bool transposed, const Rcpp::List& engine) {
+  const auto right = bridge::read_only_map(axes);
+  const auto all_scores = bridge::read_only_map(scores);
+  const prism::ConstVectorMap shift(REAL_RO(center), right.rows());
+  const prism::ConstVectorMap rest(REAL_RO(remainder), right.rows());
+  Rcpp::NumericMatrix result;
+  bridge::run(engine, [&](Team& team) {
+    const prism::Operand left =
+        transposed ? right : prism::Operand(all_scores.leftCols(right.cols()));
+    const prism::Operand across =
+        transposed ? prism::Operand(all_scores.leftCols(right.cols())) : right;
+    result = bridge::new_matrix(left.rows(), across.rows());
+    prism::MatrixMap out = bridge::map(result);
+    team.begin("Reconstructing", prism::volume(out.rows(), out.cols(), right.cols()));
+    prism::multiply(team, left, across.t(), out);
+    for (Index j = 0; j < out.cols(); ++j) {
+      if (transposed) {
+        out.col(j) = (out.col(j) + rest) + shift;
+      } else {
+        out.col(j) = (out.col(j).array() + rest[j]) + shift[j];
+      }
+    }
+  });
+  return result;
+}
