@@ -37,11 +37,11 @@ cpp_eigen <- function(matrix, wanted, engine) {
     .Call(`_prismpca_cpp_eigen`, matrix, wanted, engine)
 }
 
-cpp_project <- function(input, transform, rotation, engine) {
-    .Call(`_prismpca_cpp_project`, input, transform, rotation, engine)
+cpp_project <- function(input, transform, rotation, with_residuals, engine) {
+    .Call(`_prismpca_cpp_project`, input, transform, rotation, with_residuals, engine)
 }
 
-cpp_reconstruct <- function(scores, axes, center, remainder, transposed, engine) {
-    .Call(`_prismpca_cpp_reconstruct`, scores, axes, center, remainder, transposed, engine)
+cpp_reconstruct <- function(scores, basis, transposed, engine) {
+    .Call(`_prismpca_cpp_reconstruct`, scores, basis, transposed, engine)
 }
 

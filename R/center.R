@@ -23,14 +23,17 @@ center <- function(x, scale. = FALSE, ..., weights = NULL, na.action = na.fail, 
     check_enough_observations(transform, "n-1")
     check_scalable(transform, "Remove what is constant, or use `scale. = FALSE`.")
   }
-  input <- transform$input
-  result <- cpp_standardize(input, transform, engine)
-  if (!is.null(input$observation_names) || !is.null(input$variable_names)) {
-    dimnames(result) <- list(input$observation_names, input$variable_names)
-  }
-  if (!is.null(input$omitted)) result <- stats::napredict(input$omitted, result)
-  attr(result, "scaled:center") <- transform$center
-  if (!isFALSE(scale.)) attr(result, "scaled:scale") <- transform$scale
-  attr(result, "na.action") <- input$omitted
-  result
+  restore_omitted(cpp_standardize(transform$input, transform, engine), transform$input$omitted)
+}
+
+#' Record the rows that `na.action` left out, and put back those of `na.exclude` as `NA`
+#' @param centred Numeric matrix with the attributes of `scale()`.
+#' @param omitted The `na.action` attribute, or `NULL`.
+#' @noRd
+restore_omitted <- function(centred, omitted) {
+  if (is.null(omitted)) return(centred)
+  structure(
+    stats::napredict(omitted, centred), "scaled:center" = attr(centred, "scaled:center"),
+    "scaled:scale" = attr(centred, "scaled:scale"), na.action = omitted
+  )
 }

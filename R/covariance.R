@@ -49,11 +49,7 @@ second_moments <- function(input, settings, threads, correlate) {
     # Powers of two keep the products in range, and come off again without rounding.
     transform$scale <- ifelse(spread > 0, 2^floor(log2(spread)), 1)
   }
-  result <- cpp_covariance(transform$input, transform, if (correlate) NA else transform$divisor,
-                           engine)
-  names <- input$variable_names
-  if (!is.null(names)) dimnames(result) <- list(names, names)
-  result
+  cpp_covariance(transform$input, transform, if (correlate) NA else transform$divisor, engine)
 }
 
 #' Stop if a variance would overflow or underflow

@@ -38,10 +38,8 @@ fit_covmat <- function(covmat, settings) {
       i = "Rounding or pairwise deletion can cause this; `Matrix::nearPD()` mends it."
     )
   }
-  rotation <- eigen$vectors
-  dimnames(rotation) <- list(transform$input$variable_names, component_names(ncol(rotation)))
   core <- list(
-    sdev = sqrt(pmax(eigen$values, 0)), rotation = rotation, method = "eigen", passes = 0L,
+    sdev = sqrt(pmax(eigen$values, 0)), rotation = eigen$vectors, method = "eigen", passes = 0L,
     residual = NA_real_
   )
   fit <- new_fit(core, transform, wanted, settings)

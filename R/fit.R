@@ -19,17 +19,9 @@ fit_data <- function(input, settings) {
   }
 
   core <- cpp_pca(transform$input, transform, wanted, settings$method, settings$retx, engine)
-  components <- component_names(dim(core$rotation)[[2L]])
-  dimnames(core$rotation) <- list(input$variable_names, components)
-  if (settings$retx) {
-    dimnames(core$scores) <- list(input$observation_names, components)
-    names(core$residuals) <- input$observation_names
-    if (!is.null(input$omitted)) {
-      core$scores <- stats::napredict(input$omitted, core$scores)
-      core$residuals <- stats::napredict(input$omitted, core$residuals)
-    }
-  } else {
-    core[c("scores", "residuals")] <- NULL
+  if (!is.null(input$omitted) && settings$retx) {
+    core$scores <- stats::napredict(input$omitted, core$scores)
+    core$residuals <- stats::napredict(input$omitted, core$residuals)
   }
   # Finding the means was a pass too.
   core$passes <- core$passes + 1L
@@ -46,7 +38,8 @@ new_fit <- function(core, transform, wanted, settings) {
   kept <- dim(core$rotation)[[2L]]
   fit <- list(
     sdev = if (wanted$whole_spectrum) core$sdev else core$sdev[seq_len(kept)],
-    rotation = core$rotation, center = transform$center, scale = transform$scale, x = core$scores,
+    rotation = core$rotation, center = transform$center, scale = transform$scale,
+    x = if (settings$retx) core$scores,
     total_variance = transform$total_variance, variable_variance = transform$variances,
     n = transform$input$n, denominator = settings$denominator, weights = transform$weights,
     observations = settings$observations, residual_ss = core$residuals,
@@ -61,11 +54,6 @@ new_fit <- function(core, transform, wanted, settings) {
   class(fit) <- c("prism_pca", "prcomp")
   fit
 }
-
-#' "PC1", "PC2", ...
-#' @param count Whole number.
-#' @noRd
-component_names <- function(count) sprintf("PC%d", seq_len(count))
 
 #' Check the arguments that say how many components to keep
 #' @param size List: `k`, `rank`, `tol` and `variance`.

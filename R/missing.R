@@ -111,8 +111,5 @@ apply_na_action <- function(input, gaps, action) {
 #' @noRd
 input_matrix <- function(input) {
   none <- list(center = NULL, center_remainder = NULL, scale = NULL, weights = NULL)
-  values <- cpp_standardize(input, none, new_engine(1L))
-  if (input$transposed) values <- t(values)
-  dimnames(values) <- list(input$observation_names, input$variable_names)
-  values
+  cpp_standardize(input, none, new_engine(1L))
 }

@@ -10,6 +10,7 @@
 #' @param newdata A matrix or data frame, or a vector for one observation. If it is missing or
 #'   `NULL`, the fitted observations are used.
 #' @param ... Must be empty.
+#' @param whiten `TRUE` or `FALSE`: divide each component's scores by its standard deviation?
 #' @param observations String: `"rows"` or `"columns"`, where `newdata` has its observations. The
 #'   default is as in the fitted data.
 #' @param na.action Function, or its name. Missing values are an error by default;
@@ -21,35 +22,65 @@
 #' fit <- pca(iris[1:100, 1:4], k = 2)
 #' predict(fit, iris[101:105, ])
 #' @export
-predict.prism_pca <- function(object, newdata, ..., observations = object$observations,
-                              na.action = na.fail, threads = NULL) {
+predict.prism_pca <- function(object, newdata, ..., whiten = FALSE,
+                              observations = object$observations, na.action = na.fail,
+                              threads = NULL) {
   if (...length() > 0L) reject_dots(...)
-  if (missing(newdata) || is.null(newdata)) return(fitted_scores(object))
-  check_center_known(object)
+  check_flag(whiten, "whiten")
+  if (whiten) check_whitenable(object)
+  scores <- if (missing(newdata) || is.null(newdata)) {
+    fitted_scores(object)
+  } else {
+    project(object, newdata, observations, na.action, threads = threads)$scores
+  }
+  if (whiten) scores / rep(object$sdev[seq_len(ncol(scores))], each = nrow(scores)) else scores
+}
+
+#' Project new data on a fit's components
+#' @param fit A fit.
+#' @inheritParams predict.prism_pca
+#' @param residuals `TRUE` or `FALSE`: find each observation's residual sum of squares too?
+#' @return List: `scores` and `residual_ss`.
+#' @noRd
+project <- function(fit, newdata, observations = fit$observations, na.action = na.fail,
+                    threads = NULL, residuals = FALSE) {
+  check_center_known(fit)
   transposed <- match_choice(observations, c("rows", "columns"), "observations") == "columns"
   action <- as_na_action(na.action)
-  input <- newdata_input(object, newdata, transposed)
-  k <- ncol(object$rotation)
+  if (identical(action, stats::na.pass)) action <- stats::na.exclude
+  input <- newdata_input(fit, newdata, transposed)
+  k <- ncol(fit$rotation)
   check_result_size(input$n, k, "Predict fewer observations at a time.")
   engine <- new_engine(threads, (k + 16) * input$n * input$p)
   transform <- list(
-    center = object$center, center_remainder = object$center_remainder, scale = object$scale,
-    weights = NULL
+    center = fit$center, center_remainder = fit$center_remainder, scale = fit$scale, weights = NULL
   )
-  scores <- cpp_project(input, transform, object$rotation, engine)
-  if (is.null(scores)) {
-    gaps <- survey_gaps(input, engine)
-    if (identical(action, stats::na.pass)) action <- stats::na.exclude
-    if (length(gaps$first_missing) > 0L) input <- apply_na_action(input, gaps, action)
-    scores <- cpp_project(input, transform, object$rotation, engine)
+  result <- cpp_project(input, transform, fit$rotation, residuals, engine)
+  if (!is.null(result)) return(result)
+
+  gaps <- survey_gaps(input, engine)
+  if (length(gaps$first_missing) > 0L) {
+    input <- apply_na_action(input, gaps, action)
+    result <- cpp_project(input, transform, fit$rotation, residuals, engine)
   }
-  if (is.null(scores)) {
+  if (is.null(result)) {
     gaps <- survey_gaps(input, engine)
     if (length(gaps$first_missing) > 0L) abort_missing(input, gaps)
     abort_prism("range", "The scores of `newdata` are too large for a double.")
   }
-  dimnames(scores) <- list(input$observation_names, colnames(object$rotation))
-  if (is.null(input$omitted)) scores else stats::napredict(input$omitted, scores)
+  lapply(result[c(TRUE, residuals)], stats::napredict, omit = input$omitted)
+}
+
+#' Require every kept component to have variance to divide by
+#' @param fit A fit.
+#' @noRd
+check_whitenable <- function(fit) {
+  usable <- sum(fit$sdev[seq_len(ncol(fit$rotation))] > 1e-13 * fit$sdev[1L])
+  if (usable == ncol(fit$rotation)) return(invisible())
+  abort_prism(
+    "fit", sprintf("Can't whiten PC%d, which has no variance.", usable + 1L),
+    i = if (usable > 0L) sprintf("Fit again with `k = %d`.", usable)
+  )
 }
 
 #' The scores of the fitted observations

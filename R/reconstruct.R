@@ -28,13 +28,7 @@ reconstruct <- function(fit, newdata, k = NULL, ..., observations = fit$observat
   basis <- original_basis(fit, k)
   p <- nrow(basis$axes)
   check_result_size(nrow(scores), p, "Rebuild fewer observations at a time, with `newdata`.")
-  result <- cpp_reconstruct(
-    scores, basis$axes, basis$center, basis$remainder, transposed,
-    new_engine(threads, (k + 16) * nrow(scores) * p)
-  )
-  names <- list(rownames(scores), basis$names)
-  if (any(lengths(names) > 0L)) dimnames(result) <- if (transposed) rev(names) else names
-  result
+  cpp_reconstruct(scores, basis, transposed, new_engine(threads, (k + 16) * nrow(scores) * p))
 }
 
 #' A fit's centre and first axes in original units, over all the original variables

@@ -8,6 +8,7 @@
   object,
   newdata,
   ...,
+  whiten = FALSE,
   observations = object$observations,
   na.action = na.fail,
   threads = NULL
@@ -20,6 +21,8 @@
 \code{NULL}, the fitted observations are used.}
 
 \item{...}{Must be empty.}
+
+\item{whiten}{\code{TRUE} or \code{FALSE}: divide each component's scores by its standard deviation?}
 
 \item{observations}{String: \code{"rows"} or \code{"columns"}, where \code{newdata} has its observations. The
 default is as in the fitted data.}

@@ -118,30 +118,29 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_project
-SEXP cpp_project(const Rcpp::List& input, const Rcpp::List& transform, SEXP rotation, const Rcpp::List& engine);
-RcppExport SEXP _prismpca_cpp_project(SEXP inputSEXP, SEXP transformSEXP, SEXP rotationSEXP, SEXP engineSEXP) {
+SEXP cpp_project(const Rcpp::List& input, const Rcpp::List& transform, SEXP rotation, bool with_residuals, const Rcpp::List& engine);
+RcppExport SEXP _prismpca_cpp_project(SEXP inputSEXP, SEXP transformSEXP, SEXP rotationSEXP, SEXP with_residualsSEXP, SEXP engineSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type transform(transformSEXP);
     Rcpp::traits::input_parameter< SEXP >::type rotation(rotationSEXP);
+    Rcpp::traits::input_parameter< bool >::type with_residuals(with_residualsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_project(input, transform, rotation, engine));
+    rcpp_result_gen = Rcpp::wrap(cpp_project(input, transform, rotation, with_residuals, engine));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_reconstruct
-Rcpp::NumericMatrix cpp_reconstruct(SEXP scores, SEXP axes, SEXP center, SEXP remainder, bool transposed, const Rcpp::List& engine);
-RcppExport SEXP _prismpca_cpp_reconstruct(SEXP scoresSEXP, SEXP axesSEXP, SEXP centerSEXP, SEXP remainderSEXP, SEXP transposedSEXP, SEXP engineSEXP) {
+Rcpp::NumericMatrix cpp_reconstruct(SEXP scores, const Rcpp::List& basis, bool transposed, const Rcpp::List& engine);
+RcppExport SEXP _prismpca_cpp_reconstruct(SEXP scoresSEXP, SEXP basisSEXP, SEXP transposedSEXP, SEXP engineSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type axes(axesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type center(centerSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type remainder(remainderSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type basis(basisSEXP);
     Rcpp::traits::input_parameter< bool >::type transposed(transposedSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_reconstruct(scores, axes, center, remainder, transposed, engine));
+    rcpp_result_gen = Rcpp::wrap(cpp_reconstruct(scores, basis, transposed, engine));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -156,8 +155,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prismpca_cpp_covariance", (DL_FUNC) &_prismpca_cpp_covariance, 4},
     {"_prismpca_cpp_pca", (DL_FUNC) &_prismpca_cpp_pca, 6},
     {"_prismpca_cpp_eigen", (DL_FUNC) &_prismpca_cpp_eigen, 3},
-    {"_prismpca_cpp_project", (DL_FUNC) &_prismpca_cpp_project, 4},
-    {"_prismpca_cpp_reconstruct", (DL_FUNC) &_prismpca_cpp_reconstruct, 6},
+    {"_prismpca_cpp_project", (DL_FUNC) &_prismpca_cpp_project, 5},
+    {"_prismpca_cpp_reconstruct", (DL_FUNC) &_prismpca_cpp_reconstruct, 4},
     {NULL, NULL, 0}
 };
 

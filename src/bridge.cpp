@@ -74,6 +74,10 @@ Rcpp::NumericVector new_vector(Index size) {
   return vector;
 }
 
+void set_dimnames(Rcpp::NumericMatrix& matrix, SEXP rows, SEXP cols) {
+  if (rows != R_NilValue || cols != R_NilValue) matrix.attr("dimnames") = Rcpp::List::create(rows, cols);
+}
+
 prism::MatrixMap map(Rcpp::NumericMatrix& matrix) {
   return {matrix.begin(), matrix.nrow(), matrix.ncol()};
 }

@@ -83,15 +83,22 @@ Rcpp::List cpp_survey(const Rcpp::List& input, const Rcpp::List& engine) {
       Rcpp::_["first_missing"] = first_missing, Rcpp::_["first_infinite"] = first_infinite);
 }
 
+// The standardised values with observations in rows, and with the attributes of scale().
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_standardize(const Rcpp::List& input, const Rcpp::List& transform,
                                     const Rcpp::List& engine) {
   Rcpp::NumericMatrix result;
   bridge::run(engine, [&](Team& team) {
     const bridge::Standardized data(input, transform);
-    result = bridge::new_matrix(data.unweighted().rows(), data.unweighted().cols());
-    prism::materialize(team, data.unweighted(), bridge::map(result));
+    const prism::Operand values = data.unweighted().along(Side::kVariables);
+    result = bridge::new_matrix(values.rows(), values.cols());
+    prism::materialize(team, values, bridge::map(result));
   });
+  bridge::set_dimnames(result, input["observation_names"], input["variable_names"]);
+  for (const std::string name : {"center", "scale"}) {
+    SEXP applied = transform[name];
+    if (TYPEOF(applied) == REALSXP) result.attr("scaled:" + name) = applied;
+  }
   return result;
 }
 
@@ -111,5 +118,6 @@ Rcpp::NumericMatrix cpp_covariance(const Rcpp::List& input, const Rcpp::List& tr
                         bridge::optional_doubles(transform["scale"]), bridge::map(result));
     }
   });
+  bridge::set_dimnames(result, input["variable_names"], input["variable_names"]);
   return result;
 }

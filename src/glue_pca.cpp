@@ -1,11 +1,10 @@
-// Exported functions that fit components and apply them.
+// Exported functions that fit components.
 
 #include <cmath>
 #include <string>
 
 #include "bridge.h"
 #include "core/components.h"
-#include "core/product.h"
 #include "core/solvers.h"
 #include "core/symmetric_eigen.h"
 
@@ -39,6 +38,12 @@ Rcpp::NumericVector to_r(const prism::Vector& values) {
   return {values.data(), values.data() + values.size()};
 }
 
+Rcpp::CharacterVector component_names(int count) {
+  Rcpp::CharacterVector names(count);
+  for (int j = 0; j < count; ++j) names[j] = "PC" + std::to_string(j + 1);
+  return names;
+}
+
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
@@ -65,12 +70,22 @@ Rcpp::List cpp_pca(const Rcpp::List& input, const Rcpp::List& transform, const R
     residuals = bridge::new_vector(scores.nrow());
     spectrum.passes += prism::find_scores(team, plain, weighted, spectrum, bridge::map(rotation),
                                           bridge::map(scores));
-    spectrum.passes += prism::find_residuals(team, plain, weighted, bridge::map(rotation),
-                                             bridge::map(scores), bridge::map(residuals));
+    // All the components span the data, but an observation without weight need not lie in their span.
+    if (!weighted && scores.ncol() == scores.nrow()) {
+      bridge::map(residuals).setZero();
+    } else {
+      spectrum.passes += prism::find_residuals(team, plain, bridge::map(rotation), bridge::map(scores), bridge::map(residuals));
+    }
     if (unit == 1) return;
     bridge::map(scores) /= unit;
     bridge::map(residuals) = bridge::map(residuals) / unit / unit;
   });
+  const Rcpp::CharacterVector components = component_names(rotation.ncol());
+  bridge::set_dimnames(rotation, input["variable_names"], components);
+  if (with_scores) {
+    bridge::set_dimnames(scores, input["observation_names"], components);
+    residuals.attr("names") = static_cast<SEXP>(input["observation_names"]);
+  }
   return Rcpp::List::create(
       Rcpp::_["sdev"] = to_r((spectrum.values / divisor).cwiseSqrt() / unit),
       Rcpp::_["rotation"] = rotation, Rcpp::_["scores"] = scores, Rcpp::_["residuals"] = residuals,
@@ -93,51 +108,6 @@ Rcpp::List cpp_eigen(SEXP matrix, const Rcpp::List& wanted, const Rcpp::List& en
     bridge::map(vectors) = eigen.vectors(team, vectors.ncol());
     prism::fix_signs(team, bridge::map(vectors));
   });
+  bridge::set_dimnames(vectors, Rf_GetRowNames(Rf_getAttrib(matrix, R_DimNamesSymbol)), component_names(vectors.ncol()));
   return Rcpp::List::create(Rcpp::_["values"] = values, Rcpp::_["vectors"] = vectors);
-}
-
-// The standardised input times `rotation`, or NULL if a value is not finite.
-// [[Rcpp::export(rng = false)]]
-SEXP cpp_project(const Rcpp::List& input, const Rcpp::List& transform, SEXP rotation,
-                 const Rcpp::List& engine) {
-  Rcpp::NumericMatrix scores;
-  bridge::run(engine, [&](Team& team) {
-    const bridge::Standardized standardized(input, transform);
-    const prism::Data& data = standardized.unweighted();
-    scores = bridge::new_matrix(data.size(Side::kObservations), Rf_ncols(rotation));
-    team.begin("Finding the scores", prism::volume(data.rows(), data.cols(), scores.ncol()));
-    data.times(team, Side::kVariables, bridge::read_only_map(rotation), bridge::map(scores));
-  });
-  // NaN and Inf survive multiplication even by zero, so they reach every score of their row.
-  const bool finite = scores.ncol() == 0 || bridge::map(scores).col(0).allFinite();
-  return finite ? static_cast<SEXP>(scores) : R_NilValue;
-}
-
-// scores[, 1:k] %*% t(axes) plus each variable's `center`, or its transpose; `axes` has k columns.
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_reconstruct(SEXP scores, SEXP axes, SEXP center, SEXP remainder,
-                                    bool transposed, const Rcpp::List& engine) {
-  const auto right = bridge::read_only_map(axes);
-  const auto all_scores = bridge::read_only_map(scores);
-  const prism::ConstVectorMap shift(REAL_RO(center), right.rows());
-  const prism::ConstVectorMap rest(REAL_RO(remainder), right.rows());
-  Rcpp::NumericMatrix result;
-  bridge::run(engine, [&](Team& team) {
-    const prism::Operand left =
-        transposed ? right : prism::Operand(all_scores.leftCols(right.cols()));
-    const prism::Operand across =
-        transposed ? prism::Operand(all_scores.leftCols(right.cols())) : right;
-    result = bridge::new_matrix(left.rows(), across.rows());
-    prism::MatrixMap out = bridge::map(result);
-    team.begin("Reconstructing", prism::volume(out.rows(), out.cols(), right.cols()));
-    prism::multiply(team, left, across.t(), out);
-    for (Index j = 0; j < out.cols(); ++j) {
-      if (transposed) {
-        out.col(j) = (out.col(j) + rest) + shift;
-      } else {
-        out.col(j) = (out.col(j).array() + rest[j]) + shift[j];
-      }
-    }
-  });
-  return result;
 }

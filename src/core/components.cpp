@@ -92,22 +92,25 @@ int find_loadings(Team& team, const Data& data, Spectrum& spectrum, MatrixRef lo
   return wide ? 1 : 0;
 }
 
+void project(Team& team, const Data& data, const ConstMatrixRef& loadings, MatrixRef scores) {
+  team.begin("Finding the scores", volume(data.rows(), data.cols(), scores.cols()));
+  data.times(team, Side::kVariables, loadings, scores);
+}
+
 int find_scores(Team& team, const Data& unweighted, bool weighted, const Spectrum& spectrum,
                 const ConstMatrixRef& loadings, MatrixRef scores) {
   if (unweighted.shorter_side() == Side::kObservations && !weighted) {
     scores = spectrum.vectors * spectrum.values.head(scores.cols()).cwiseSqrt().asDiagonal();
     return 0;
   }
-  team.begin("Finding the scores", volume(unweighted.rows(), unweighted.cols(), scores.cols()));
-  unweighted.times(team, Side::kVariables, loadings, scores);
+  project(team, unweighted, loadings, scores);
   return 1;
 }
 
-int find_residuals(Team& team, const Data& unweighted, bool weighted,
+int find_residuals(Team& team, const Data& unweighted,
                    const ConstMatrixRef& loadings, const ConstMatrixRef& scores,
                    VectorRef squares) {
-  // An observation without weight need not lie in the span of the others.
-  if (loadings.cols() == unweighted.size(weighted ? Side::kVariables : unweighted.shorter_side())) {
+  if (loadings.cols() == loadings.rows()) {
     squares.setZero();
     return 0;
   }

@@ -46,15 +46,15 @@ void Data::observation_squares(Team& team, VectorRef out) const {
                    Matrix(size(Side::kVariables), 0), out);
 }
 
-void materialize(Team& team, const View& view, MatrixRef out) {
-  constexpr Index kBlockValues = Index{1} << 18;
-  const Partition rows(view.rows(), kBlockValues);
-  const Partition cols(view.cols(), kBlockValues / rows.step());
-  const double work = volume(view.rows(), view.cols(), 16);
-  team.for_each(rows.count() * cols.count(), work, [&](Index task, Team&) {
+void materialize(Team& team, const Operand& a, MatrixRef out) {
+  // Tasks this large keep threads from waiting on each other to fault in the same huge page.
+  constexpr Index kBlockValues = Index{1} << 20;
+  const Partition rows(a.rows(), kBlockValues);
+  const Partition cols(a.cols(), kBlockValues / rows.step());
+  team.for_each(rows.count() * cols.count(), volume(a.rows(), a.cols(), 16), [&](Index task, Team&) {
     const Range part = rows[task % rows.count()];
     const Range group = cols[task / rows.count()];
-    view.read(part, group, &out(part.first, group.first), out.outerStride());
+    a.middle_rows(part).middle_cols(group).copy_to(out.block(part.first, group.first, part.size, group.size));
   });
 }
 

@@ -57,8 +57,8 @@ class Data : public View {
   const double* root_weights_;
 };
 
-// Writes the whole view to `out`.
-void materialize(Team& team, const View& view, MatrixRef out);
+// out = a, in parallel.
+void materialize(Team& team, const Operand& a, MatrixRef out);
 
 // out[i] = |row i of (a - left right')|^2, where `left` and `right` may have no columns.
 void residual_squares(Team& team, const Operand& a, const ConstMatrixRef& left,
