@@ -42,20 +42,23 @@ new_engine <- function(threads, work, frame = parent.frame()) {
   } else {
     check_count(threads, name)
   }
-  force(frame)
-  bar <- NULL
-  report <- function(stage, done) {
-    if (!rlang::is_interactive()) return(invisible())
-    if (is.null(bar)) {
-      bar <<- cli::cli_progress_bar(
-        format = "{cli::pb_spin} {cli::pb_status} [{cli::pb_elapsed}]",
-        current = FALSE, .envir = frame
-      )
-    }
-    status <- if (is.na(done)) stage else sprintf("%s %.0f%%", stage, 100 * done)
-    cli::cli_progress_update(id = bar, status = status, .envir = frame)
+  list(threads = min(threads, 1024L), kernel = kernel_position(), frame = frame)
+}
+
+#' Show the core's progress, in an interactive session
+#' @param stage String.
+#' @param done Number: the share of the stage that is done, or `NaN`.
+#' @param frame Environment: the frame that holds the progress bar until it exits.
+#' @noRd
+report_progress <- function(stage, done, frame) {
+  if (!rlang::is_interactive()) return(invisible())
+  if (is.null(frame$.progress_bar)) {
+    frame$.progress_bar <- cli::cli_progress_bar(
+      format = "{cli::pb_spin} {cli::pb_status} [{cli::pb_elapsed}]", current = FALSE, .envir = frame
+    )
   }
-  list(threads = min(threads, 1024L), kernel = kernel_position(), report = report)
+  status <- if (is.na(done)) stage else sprintf("%s %.0f%%", stage, 100 * done)
+  cli::cli_progress_update(id = frame$.progress_bar, status = status, .envir = frame)
 }
 
 #' The cores that this process may use, asked for once per process

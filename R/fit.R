@@ -50,7 +50,9 @@ new_fit <- function(core, transform, wanted, settings) {
       next_sdev = core$sdev[kept + 1L]
     )
   )
-  fit <- fit[lengths(fit) > 0L | names(fit) == "rotation"]
+  present <- lengths(fit, use.names = FALSE) > 0L
+  present[[2L]] <- TRUE # `tol` can leave `rotation` with no columns
+  fit <- fit[present]
   class(fit) <- c("prism_pca", "prcomp")
   fit
 }

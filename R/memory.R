@@ -24,7 +24,7 @@ memory_limit <- function() {
 #' @param advice String: how to need less.
 #' @noRd
 check_memory <- function(doubles, what, advice) {
-  if (8 * doubles <= memory_limit()) return(invisible())
+  if (doubles < 1e3 || 8 * doubles <= memory_limit()) return(invisible())
   size <- function(bytes) format(structure(bytes, class = "object_size"), "auto", standard = "SI")
   abort_prism(
     "memory",

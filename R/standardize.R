@@ -16,22 +16,17 @@ standardize <- function(input, center, scale, settings, engine) {
   action <- as_na_action(settings$na.action)
   weights <- settings$weights
   if (!is.null(weights)) weights <- check_weights(weights, input)
-  mean_centred <- isTRUE(center)
+  mean_centred <- is.logical(center) && center
   about <- if (is.double(center)) center else if (!center) double(input$p)
 
-  measure <- function() {
-    if (!is.null(weights)) weights <<- normalize_weights(weights)
-    divisor <- variance_divisor(input$n, weights, settings$denominator)
-    c(cpp_summarize(input, weights, about, divisor, engine), divisor = divisor)
-  }
-  summary <- measure()
+  summary <- summarize(input, weights, about, settings$denominator, engine)
   if (summary$missing > 0) {
     gaps <- survey_gaps(input, engine)
     check_no_empty_variables(input, gaps)
     input <- apply_na_action(input, gaps, action)
     check_some_complete(input, gaps)
     if (!is.null(input$omitted)) weights <- weights[-input$omitted]
-    summary <- measure()
+    summary <- summarize(input, weights, about, settings$denominator, engine)
     if (summary$missing > 0) abort_missing(input, survey_gaps(input, engine))
   }
   if (anyNA(summary$spread)) {
@@ -42,9 +37,22 @@ standardize <- function(input, center, scale, settings, engine) {
     input = input, mean_centred = mean_centred,
     center = if (mean_centred) summary$mean else center,
     center_remainder = if (mean_centred) summary$remainder,
-    scale = if (isTRUE(scale)) summary$spread else scale,
-    spread = summary$spread, weights = weights, divisor = summary$divisor
+    scale = if (is.logical(scale) && scale) summary$spread else scale,
+    spread = summary$spread, weights = summary$weights, divisor = summary$divisor
   )
+}
+
+#' The core's means and spreads, with the `weights` and `divisor` that it used
+#' @param input An input.
+#' @param weights Numeric vector or `NULL`.
+#' @param about Numeric vector: the centres to measure spreads from; `NULL` for the means.
+#' @param denominator String.
+#' @param engine List from `new_engine()`.
+#' @noRd
+summarize <- function(input, weights, about, denominator, engine) {
+  if (!is.null(weights)) weights <- normalize_weights(weights)
+  divisor <- variance_divisor(input$n, weights, denominator)
+  c(cpp_summarize(input, weights, about, divisor, engine), list(weights = weights, divisor = divisor))
 }
 
 #' Check a `center` or `scale.` that is not `TRUE` or `FALSE`

@@ -47,7 +47,7 @@ void run(const Rcpp::List& engine, const std::function<void(prism::Team&)>& work
       R_CheckUserInterrupt();
       return R_NilValue;
     });
-    Rcpp::as<Rcpp::Function>(engine["report"])(stage, done);
+    package_function("report_progress")(stage, done, static_cast<SEXP>(engine["frame"]));
   };
   try {
     prism::Team team(Rcpp::as<int>(engine["threads"]), monitor);
@@ -75,7 +75,8 @@ Rcpp::NumericVector new_vector(Index size) {
 }
 
 void set_dimnames(Rcpp::NumericMatrix& matrix, SEXP rows, SEXP cols) {
-  if (rows != R_NilValue || cols != R_NilValue) matrix.attr("dimnames") = Rcpp::List::create(rows, cols);
+  if (rows != R_NilValue || cols != R_NilValue)
+    matrix.attr("dimnames") = Rcpp::List::create(rows, cols);
 }
 
 prism::MatrixMap map(Rcpp::NumericMatrix& matrix) {

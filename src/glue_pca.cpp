@@ -70,11 +70,13 @@ Rcpp::List cpp_pca(const Rcpp::List& input, const Rcpp::List& transform, const R
     residuals = bridge::new_vector(scores.nrow());
     spectrum.passes += prism::find_scores(team, plain, weighted, spectrum, bridge::map(rotation),
                                           bridge::map(scores));
-    // All the components span the data, but an observation without weight need not lie in their span.
+    // All the components span the data, but an observation without weight need not lie in their
+    // span.
     if (!weighted && scores.ncol() == scores.nrow()) {
       bridge::map(residuals).setZero();
     } else {
-      spectrum.passes += prism::find_residuals(team, plain, bridge::map(rotation), bridge::map(scores), bridge::map(residuals));
+      spectrum.passes += prism::find_residuals(team, plain, bridge::map(rotation),
+                                               bridge::map(scores), bridge::map(residuals));
     }
     if (unit == 1) return;
     bridge::map(scores) /= unit;
@@ -108,6 +110,7 @@ Rcpp::List cpp_eigen(SEXP matrix, const Rcpp::List& wanted, const Rcpp::List& en
     bridge::map(vectors) = eigen.vectors(team, vectors.ncol());
     prism::fix_signs(team, bridge::map(vectors));
   });
-  bridge::set_dimnames(vectors, Rf_GetRowNames(Rf_getAttrib(matrix, R_DimNamesSymbol)), component_names(vectors.ncol()));
+  bridge::set_dimnames(vectors, Rf_GetRowNames(Rf_getAttrib(matrix, R_DimNamesSymbol)),
+                       component_names(vectors.ncol()));
   return Rcpp::List::create(Rcpp::_["values"] = values, Rcpp::_["vectors"] = vectors);
 }

@@ -107,9 +107,8 @@ int find_scores(Team& team, const Data& unweighted, bool weighted, const Spectru
   return 1;
 }
 
-int find_residuals(Team& team, const Data& unweighted,
-                   const ConstMatrixRef& loadings, const ConstMatrixRef& scores,
-                   VectorRef squares) {
+int find_residuals(Team& team, const Data& unweighted, const ConstMatrixRef& loadings,
+                   const ConstMatrixRef& scores, VectorRef squares) {
   if (loadings.cols() == loadings.rows()) {
     squares.setZero();
     return 0;

@@ -19,13 +19,14 @@ void project(Team& team, const Data& data, const ConstMatrixRef& loadings, Matri
 // the number of passes over the data, as do the functions below.
 int find_loadings(Team& team, const Data& data, Spectrum& spectrum, MatrixRef loadings);
 
-// As project(), but from the spectrum where it holds the scores. `weighted` says whether the solver's data had weights.
+// As project(), but from the spectrum where it holds the scores. `weighted` says whether the
+// solver's data had weights.
 int find_scores(Team& team, const Data& unweighted, bool weighted, const Spectrum& spectrum,
                 const ConstMatrixRef& loadings, MatrixRef scores);
 
 // Each observation's squared distance from the span of the loadings.
-int find_residuals(Team& team, const Data& unweighted,
-                   const ConstMatrixRef& loadings, const ConstMatrixRef& scores, VectorRef squares);
+int find_residuals(Team& team, const Data& unweighted, const ConstMatrixRef& loadings,
+                   const ConstMatrixRef& scores, VectorRef squares);
 
 }  // namespace prism
 

@@ -51,11 +51,13 @@ void materialize(Team& team, const Operand& a, MatrixRef out) {
   constexpr Index kBlockValues = Index{1} << 20;
   const Partition rows(a.rows(), kBlockValues);
   const Partition cols(a.cols(), kBlockValues / rows.step());
-  team.for_each(rows.count() * cols.count(), volume(a.rows(), a.cols(), 16), [&](Index task, Team&) {
-    const Range part = rows[task % rows.count()];
-    const Range group = cols[task / rows.count()];
-    a.middle_rows(part).middle_cols(group).copy_to(out.block(part.first, group.first, part.size, group.size));
-  });
+  team.for_each(rows.count() * cols.count(), volume(a.rows(), a.cols(), 16),
+                [&](Index task, Team&) {
+                  const Range part = rows[task % rows.count()];
+                  const Range group = cols[task / rows.count()];
+                  a.middle_rows(part).middle_cols(group).copy_to(
+                      out.block(part.first, group.first, part.size, group.size));
+                });
 }
 
 void residual_squares(Team& team, const Operand& a, const ConstMatrixRef& left,

@@ -19,73 +19,95 @@ namespace {
 // by less than 1e-14 of the largest.
 constexpr double kFinalShare = 1e-14;
 
-// Gives V' M S, where M is the matrix being decomposed and S is all but the first `resolved` of V.
-using Projection = std::function<Matrix(const Matrix& vectors, Index resolved)>;
+// What is left of L in S adds about 1e-24 of the largest eigenvalue, so it matters only below this
+// share.
+constexpr double kFaintShare = 1e-11;
 
-// V' A'A S, by blocks of rows. C comes from A L or from A' (A S), whichever is narrower.
-Matrix project_data(Team& team, const Operand& a, const Matrix& vectors, Index resolved) {
+// The eigenvectors in order: L, then S, whose last columns F are faint.
+struct Split {
+  Index resolved;
+  Index small;
+  Index faint;
+};
+
+struct Projection {
+  Matrix cross;  // C = L' M F, where M is the matrix being decomposed
+  Matrix inner;  // H = S' M S
+};
+
+using Projector = std::function<Projection(const Matrix& vectors, Split split)>;
+
+// For M = A'A, by blocks of rows. C comes from A L or from A' (A F), whichever is narrower.
+Projection project_data(Team& team, const Operand& a, const Matrix& vectors, Split split) {
   const Index order = vectors.cols();
-  const Index small = order - resolved;
-  const bool rotate_all = resolved < small;
+  const Index small = split.small;
+  const bool rotate_all = split.resolved < split.faint;
   const Index width = rotate_all ? order : small;
+  const Index cross_rows = rotate_all ? split.resolved : order;
   const Partition blocks(a.rows(), std::max<Index>(1024, (Index{1} << 17) / order));
   const Index blocks_per_chunk = std::clamp<Index>(blocks.count() / 16, 1, 64);
   const Partition chunks(blocks.count(), order > 1024 ? blocks.count() : blocks_per_chunk);
-  const Index cross_rows = rotate_all ? resolved : order;
-  const double work = volume(a.rows(), order, width) + volume(a.rows(), cross_rows, small) +
+  const double work = volume(a.rows(), order, width) + volume(a.rows(), cross_rows, split.faint) +
                       volume(a.rows(), small, small) / 2;
   team.begin("Refining small components", work);
 
-  // The sums are built by subtraction, so they are held negated.
-  Matrix negated = Matrix::Zero(cross_rows + small, small);
+  const auto zero = [&] {
+    return Projection{Matrix::Zero(cross_rows, split.faint), Matrix::Zero(small, small)};
+  };
+  Projection total = zero();
   team.reduce(
       chunks.count(), work + volume(a.rows(), order, 32),
       [&](Index chunk, Team& alone) {
-        Matrix sum = Matrix::Zero(negated.rows(), small);
+        Projection negated = zero();
         for (Index b = chunks[chunk].first; b < chunks[chunk].end(); ++b) {
           const Operand block = a.middle_rows(blocks[b]);
           const Matrix scores = product(alone, block, vectors.rightCols(width));
-          const Operand small_scores = scores.rightCols(small);
-          const Operand other = rotate_all ? Operand(scores.leftCols(resolved)) : block;
-          subtract_product(alone, other.t(), small_scores, sum.topRows(cross_rows));
-          subtract_cross_product(alone, small_scores, sum.bottomRows(small));
+          const Operand other = rotate_all ? Operand(scores.leftCols(split.resolved)) : block;
+          subtract_product(alone, other.t(), scores.rightCols(split.faint), negated.cross);
+          subtract_cross_product(alone, scores.rightCols(small), negated.inner);
         }
-        return sum;
+        return negated;
       },
-      [&](const Matrix& sum, Team&) { negated += sum; });
-
-  mirror_lower(team, negated.bottomRows(small));
-  if (rotate_all) return -negated;
-  Matrix projected(order, small);
-  multiply(team, Operand(vectors.leftCols(resolved)).t(), negated.topRows(order),
-           projected.topRows(resolved), -1);
-  projected.bottomRows(small) = -negated.bottomRows(small);
-  return projected;
+      [&](const Projection& negated, Team&) {
+        total.cross -= negated.cross;
+        total.inner -= negated.inner;
+      });
+  if (!rotate_all)
+    total.cross = product(team, Operand(vectors.leftCols(split.resolved)).t(), total.cross);
+  return total;
 }
 
-void refine(Team& team, const Projection& project, double final_value, Vector& values,
+Projection project_matrix(Team& team, const Matrix& m, const Matrix& vectors, Split split) {
+  const Matrix image = product(team, m, vectors.rightCols(split.small));
+  return {
+      product(team, Operand(vectors.leftCols(split.resolved)).t(), image.rightCols(split.faint)),
+      product(team, Operand(vectors.rightCols(split.small)).t(), image)};
+}
+
+void refine(Team& team, const Projector& project, double final_value, Vector& values,
             Matrix& vectors) {
   const Index resolved = count_above(values, kResolvedShare);
   const Index small = values.size() - resolved;
+  const Index faint = values.size() - count_above(values, kFaintShare);
   if (small == 0 || values[0] <= final_value) return;
 
-  const Matrix projected = project(vectors, resolved);
-  const Matrix rotation =
-      values.head(resolved).cwiseInverse().asDiagonal() * projected.topRows(resolved);
-  Matrix inner = projected.bottomRows(small);
-  subtract_lower_product(team, Operand(projected.topRows(resolved)).t(), rotation, inner);
+  Projection projected = project(vectors, {resolved, small, faint});
+  Matrix& inner = projected.inner;
+  const Matrix rotation = values.head(resolved).cwiseInverse().asDiagonal() * projected.cross;
+  subtract_lower_product(team, Operand(projected.cross).t(), rotation,
+                         inner.bottomRightCorner(faint, faint));
   mirror_lower(team, inner);
-  // The angles are below 1e-10, so first order is exact: S - L K and L + S K'.
+  // The angles are below 1e-10, so first order is exact: F - L K and L + F K'.
   Matrix small_vectors = vectors.rightCols(small);
-  subtract_product(team, vectors.leftCols(resolved), rotation, small_vectors);
-  subtract_product(team, vectors.rightCols(small), Matrix(-rotation.transpose()),
+  subtract_product(team, vectors.leftCols(resolved), rotation, small_vectors.rightCols(faint));
+  subtract_product(team, vectors.rightCols(faint), Matrix(-rotation.transpose()),
                    vectors.leftCols(resolved));
 
   const SymmetricEigen eigen(team, inner);
   Vector inner_values = eigen.values();
   Matrix inner_vectors = eigen.vectors(team, small);
-  const auto project_inner = [&](const Matrix& v, Index first) {
-    return product(team, Operand(v).t(), product(team, inner, v.rightCols(small - first)));
+  const auto project_inner = [&](const Matrix& v, Split split) {
+    return project_matrix(team, inner, v, split);
   };
   refine(team, project_inner, final_value, inner_values, inner_vectors);
   values.tail(small) = inner_values;
@@ -129,8 +151,8 @@ Spectrum solve_gram(Team& team, const Data& data, const Request& request) {
     }
     spectrum.vectors = eigen.vectors(team, order);
   }
-  const auto project = [&](const Matrix& vectors, Index resolved) {
-    return project_data(team, data.along(side), vectors, resolved);
+  const auto project = [&](const Matrix& vectors, Split split) {
+    return project_data(team, data.along(side), vectors, split);
   };
   refine(team, project, kFinalShare * spectrum.values[0], spectrum.values, spectrum.vectors);
   spectrum.values = spectrum.values.cwiseMax(0.0);
