@@ -29,6 +29,14 @@ cpp_covariance <- function(input, transform, divisor, engine) {
     .Call(`_prismpca_cpp_covariance`, input, transform, divisor, engine)
 }
 
+cpp_list_gaps <- function(input, engine) {
+    .Call(`_prismpca_cpp_list_gaps`, input, engine)
+}
+
+cpp_fill_gaps <- function(input, transform, gaps, rotation, shrinkage, engine) {
+    .Call(`_prismpca_cpp_fill_gaps`, input, transform, gaps, rotation, shrinkage, engine)
+}
+
 cpp_pca <- function(input, transform, wanted, method, with_scores, engine) {
     .Call(`_prismpca_cpp_pca`, input, transform, wanted, method, with_scores, engine)
 }

@@ -28,7 +28,7 @@ fit_covmat <- function(covmat, settings) {
     matrix <- matrix / transform$scale / rep(transform$scale, each = p)
   }
 
-  wanted <- wanted_components(settings$size, p)
+  wanted <- wanted_components(settings, p)
   eigen <- cpp_eigen(matrix, wanted, new_engine(settings$threads, 3 * p^3))
   if (eigen$values[[p]] < -1e-10 * eigen$values[[1L]]) {
     abort_prism(
@@ -53,7 +53,7 @@ fit_covmat <- function(covmat, settings) {
 check_covmat_settings <- function(settings) {
   needs_data <- c(
     weights = !is.null(settings$weights), denominator = settings$denominator != "n-1",
-    method = !settings$method %in% c("auto", "eigen")
+    impute = settings$impute != "none", method = !settings$method %in% c("auto", "eigen")
   )
   if (any(needs_data)) {
     name <- names(which(needs_data))[[1L]]

@@ -6,7 +6,7 @@
 #' @noRd
 fit_data <- function(input, settings) {
   check_not_empty(input)
-  wanted <- wanted_components(settings$size, min(input$n, input$p))
+  wanted <- wanted_components(settings, min(input$n, input$p))
   check_fit_memory(input, wanted, settings)
   engine <- new_engine(settings$threads, (3 * min(input$n, input$p) + 32) * input$n * input$p)
   transform <- standardize(input, settings$center, settings$scale, settings, engine)
@@ -15,16 +15,19 @@ fit_data <- function(input, settings) {
   transform <- add_variances(transform)
   if (transform$input$n < input$n || transform$input$p < input$p) {
     input <- transform$input
-    wanted <- wanted_components(settings$size, min(input$n, input$p))
+    wanted <- wanted_components(settings, min(input$n, input$p))
   }
 
+  if (settings$impute == "lowrank" && !is.null(transform$input$fill)) {
+    transform <- complete_low_rank(transform, wanted, settings, engine)
+  }
   core <- cpp_pca(transform$input, transform, wanted, settings$method, settings$retx, engine)
   if (!is.null(input$omitted) && settings$retx) {
     core$scores <- stats::napredict(input$omitted, core$scores)
     core$residuals <- stats::napredict(input$omitted, core$residuals)
   }
   # Finding the means was a pass too.
-  core$passes <- core$passes + 1L
+  core$passes <- sum(core$passes, 1L, transform$passes)
   new_fit(core, transform, wanted, settings)
 }
 
@@ -43,8 +46,9 @@ new_fit <- function(core, transform, wanted, settings) {
     total_variance = transform$total_variance, variable_variance = transform$variances,
     n = transform$input$n, denominator = settings$denominator, weights = transform$weights,
     observations = settings$observations, residual_ss = core$residuals,
-    center_remainder = transform$center_remainder, dropped = transform$dropped,
-    na.action = transform$input$omitted,
+    center_remainder = transform$center_remainder, variable_mean = transform[["mean"]],
+    dropped = transform$dropped, na.action = transform$input$omitted,
+    impute = settings$impute, imputation = transform$imputation,
     solver = list(
       method = core$method, passes = core$passes, residual = core$residual,
       next_sdev = core$sdev[kept + 1L]
@@ -58,12 +62,16 @@ new_fit <- function(core, transform, wanted, settings) {
 }
 
 #' Check the arguments that say how many components to keep
-#' @param size List: `k`, `rank`, `tol` and `variance`.
+#' @param settings List: the arguments of `pca()`.
 #' @param available Whole number: the shorter side of the data.
 #' @return List: the core's request.
 #' @noRd
-wanted_components <- function(size, available) {
-  wanted <- list(most = available, share = NA_real_, tolerance = NA_real_, whole_spectrum = TRUE)
+wanted_components <- function(settings, available) {
+  size <- settings$size
+  wanted <- list(
+    most = available, share = NA_real_, tolerance = NA_real_,
+    whole_spectrum = settings$method != "krylov", memory = Inf
+  )
   if (is.null(size$k) + is.null(size$rank) + is.null(size$variance) < 2L) {
     abort_prism("argument", "Use only one of `k`, `rank.` and `variance`.")
   }
@@ -85,7 +93,10 @@ wanted_components <- function(size, available) {
     }
     wanted$tolerance <- size$tol
   }
-  if (available > 500L) wanted$whole_spectrum <- is.null(size$k) && is.null(size$variance)
+  if (available > 500L && !(is.null(size$k) && is.null(size$variance))) {
+    wanted$whole_spectrum <- FALSE
+    wanted$memory <- memory_limit() / 2
+  }
   wanted
 }
 
@@ -111,10 +122,18 @@ advice_on_k <- function(k, available) {
 check_fit_memory <- function(input, wanted, settings) {
   kept <- if (is.na(wanted$share) && is.na(wanted$tolerance)) as.double(wanted$most) else 1
   result <- kept * input$p + kept * input$n * settings$retx
+  shorter <- min(input$n, input$p)
+  direct <- wanted$whole_spectrum || settings$method %in% c("svd", "eigen")
+  # A direct method holds about four square matrices; Krylov holds its basis.
+  work <- if (direct) 4 * shorter^2 else shorter * min(3 * kept + 200, 4 * shorter)
   check_memory(
-    result + 4 * min(input$n, input$p)^2,
+    result + work,
     sprintf("A PCA of %s x %s data", format_count(input$n), format_count(input$p)),
-    "Ask for fewer components with `k`, or for no scores with `retx = FALSE`."
+    if (direct && !wanted$whole_spectrum) {
+      "Use `method = \"auto\"`."
+    } else {
+      "Ask for fewer components with `k`, or for no scores with `retx = FALSE`."
+    }
   )
 }
 
@@ -128,7 +147,7 @@ treat_constants <- function(transform, constant) {
     values <- if (isFALSE(transform$center)) double(length(dropped)) else transform$center[dropped]
     transform$dropped <- list(position = dropped, value = values)
     transform$input <- subset_input(transform$input, variables = which(transform$spread > 0))
-    for (field in c("center", "center_remainder", "scale", "spread")) {
+    for (field in c("center", "center_remainder", "mean", "scale", "spread")) {
       if (is.double(transform[[field]])) transform[[field]] <- transform[[field]][-dropped]
     }
   }

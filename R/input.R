@@ -1,11 +1,13 @@
 # An input describes the user's data without copying it; the core reads it in place.
 #
-#   values        a matrix, or a list of columns and matrices
+#   values        a matrix, a list of columns and matrices, or if `sparse` a compressed matrix
 #   height        the length of a stored column
 #   transposed    whether observations are stored as columns
 #   n, p          how many observations and variables are in use
 #   observations, variables             their stored positions; NULL for all
 #   observation_names, variable_names   their names, or NULL
+#   complete      whether it is known that no value is missing
+#   fill          what stands in for missing values (see impute.R), or NULL
 #   argument      what errors call the data
 
 #' Describe stored values
@@ -20,7 +22,7 @@ new_input <- function(values, dim, dimnames, argument, transposed) {
     values = values, height = dim[[1L]], transposed = transposed,
     n = dim[[1L + transposed]], p = dim[[2L - transposed]], observations = NULL, variables = NULL,
     observation_names = dimnames[[1L + transposed]], variable_names = dimnames[[2L - transposed]],
-    argument = argument
+    argument = argument, sparse = FALSE, complete = FALSE, fill = NULL
   )
 }
 
@@ -33,6 +35,9 @@ as_input <- function(x, argument = "x", transposed = FALSE) {
   if (is.object(x)) {
     if (inherits(x, "data.frame")) return(frame_input(x, argument, transposed))
     if (inherits(x, "prism_input")) return(unclass(x))
+    if (isS4(x) && inherits(x, c("Matrix", "sparseVector"))) {
+      return(matrix_package_input(x, argument, transposed))
+    }
     x <- plain_values(x)
   }
   if (is.null(x) || !is.atomic(x)) {
@@ -75,6 +80,7 @@ plain_values <- function(x) {
 #' @param observations,variables Integer vectors of positions among those in use, or `NULL` for all.
 #' @noRd
 subset_input <- function(input, observations = NULL, variables = NULL) {
+  if (input$sparse) input$values <- subset_sparse(input, observations, variables)
   if (!is.null(observations)) {
     input[c("n", "observations", "observation_names")] <- list(
       length(observations), stored_positions(input$observations, observations),
@@ -82,9 +88,9 @@ subset_input <- function(input, observations = NULL, variables = NULL) {
     )
   }
   if (!is.null(variables)) {
-    input[c("p", "variables", "variable_names")] <- list(
+    input[c("p", "variables", "variable_names", "fill")] <- list(
       length(variables), stored_positions(input$variables, variables),
-      input$variable_names[variables]
+      input$variable_names[variables], input$fill[variables]
     )
   }
   input

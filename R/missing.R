@@ -59,8 +59,9 @@ check_no_empty_variables <- function(input, gaps) {
 #' Stop for missing values, with the first place and the choices
 #' @param input An input.
 #' @param gaps List from `survey_gaps()`.
+#' @param imputable `TRUE` or `FALSE`: does the caller take `impute`?
 #' @noRd
-abort_missing <- function(input, gaps) {
+abort_missing <- function(input, gaps, imputable) {
   empty <- if (input$p > 1L) which(gaps$by_observation == input$p)
   abort_prism(
     "missing",
@@ -75,7 +76,8 @@ abort_missing <- function(input, gaps) {
     i = sprintf(
       "Use `na.action = na.omit` or `na.exclude` to leave out incomplete %ss.",
       side_noun(input, "observations")
-    )
+    ),
+    i = if (imputable) "Or fill the gaps with `impute = \"mean\"` or `impute = \"lowrank\"`."
   )
 }
 
@@ -83,33 +85,86 @@ abort_missing <- function(input, gaps) {
 #' @param input An input.
 #' @param gaps List from `survey_gaps()`.
 #' @param action Function.
+#' @param imputable `TRUE` or `FALSE`: does the caller take `impute`?
 #' @return An input whose `omitted` is what `action` left in the attribute `na.action`.
 #' @noRd
-apply_na_action <- function(input, gaps, action) {
-  if (identical(action, na.fail) || identical(action, stats::na.pass)) abort_missing(input, gaps)
-  if (identical(action, stats::na.omit) || identical(action, stats::na.exclude)) {
-    # These only drop rows, so they can work on a stand-in and the data need not be copied.
-    stand_in <- ifelse(gaps$by_observation > 0L, NA, TRUE)
-    names(stand_in) <- input$observation_names
-    omitted <- attr(action(stand_in), "na.action")
-    result <- subset_input(input, observations = which(gaps$by_observation == 0L))
-  } else {
-    treated <- action(as.data.frame(input_matrix(input)))
-    omitted <- attr(treated, "na.action")
-    result <- as_input(treated, input$argument)
-    if (result$p != input$p || result$n != input$n - length(omitted)) {
-      abort_prism("argument", "`na.action` must keep every column, and record the rows it drops.")
-    }
-    result["variable_names"] <- list(input$variable_names)
+apply_na_action <- function(input, gaps, action, imputable) {
+  if (identical(action, na.fail) || identical(action, stats::na.pass)) {
+    abort_missing(input, gaps, imputable)
   }
-  result$omitted <- omitted
+  if (drops_observations(action)) return(omit_observations(input, gaps$by_observation > 0L, action))
+  check_result_size(input$n, input$p, "Use `na.omit` or `na.exclude`, which need no dense copy.")
+  treated <- action(as.data.frame(input_matrix(input)))
+  result <- as_input(treated, input$argument)
+  result$omitted <- attr(treated, "na.action")
+  if (result$p != input$p || result$n != input$n - length(result$omitted)) {
+    abort_prism("argument", "`na.action` must keep every column, and record the rows it drops.")
+  }
+  result["variable_names"] <- list(input$variable_names)
   result
+}
+
+#' Test for `na.omit` or `na.exclude`
+#' @param action Function.
+#' @noRd
+drops_observations <- function(action) {
+  identical(action, stats::na.omit) || identical(action, stats::na.exclude)
+}
+
+#' Leave out some observations, and record them as `action` would
+#' @param input An input.
+#' @param unwanted Logical vector.
+#' @param action `na.omit` or `na.exclude`. It sees a stand-in, so the data need not be copied.
+#' @noRd
+omit_observations <- function(input, unwanted, action) {
+  stand_in <- stats::setNames(ifelse(unwanted, NA, TRUE), input$observation_names)
+  input <- subset_input(input, observations = which(!unwanted))
+  input$omitted <- attr(action(stand_in), "na.action")
+  input
 }
 
 #' An input's values as a matrix with observations in rows
 #' @param input An input.
 #' @noRd
 input_matrix <- function(input) {
-  none <- list(center = NULL, center_remainder = NULL, scale = NULL, weights = NULL)
+  none <- list(center = NULL, center_remainder = NULL, scale = NULL, spread = NULL, weights = NULL)
   cpp_standardize(input, none, new_engine(1L))
+}
+
+#' Deal with the missing values of data that is to be fitted
+#' @param input An input.
+#' @param action Function.
+#' @param impute String, or `NULL` if the caller does not take it.
+#' @param engine List from `new_engine()`.
+#' @noRd
+treat_missing <- function(input, action, impute, engine) {
+  if (!is.null(impute) && impute != "none") {
+    kept <- without_empty_observations(input, action, engine)
+    if (kept$n > 0L) return(kept)
+  }
+  gaps <- survey_gaps(input, engine)
+  check_no_empty_variables(input, gaps)
+  kept <- apply_na_action(input, gaps, action, !is.null(impute))
+  if (kept$n > 0L) return(kept)
+  abort_prism(
+    "missing",
+    sprintf("Every %s of `%s` has a missing value, so none is left.",
+            side_noun(input, "observations"), input$argument),
+    i = sprintf("The most are in %s.", name_places(input, "variables", which.max(gaps$by_variable)))
+  )
+}
+
+#' Stop for variables that have no finite mean and variance, with the reason
+#' @param input An input.
+#' @param variables Integer vector.
+#' @param engine List from `new_engine()`.
+#' @noRd
+abort_unmeasurable <- function(input, variables, engine) {
+  gaps <- survey_gaps(input, engine)
+  check_no_empty_variables(input, gaps)
+  if (all(gaps$by_variable[variables] == 0L)) abort_range(input, variables, "large")
+  abort_prism("missing", sprintf(
+    "`%s` has no usable value with a positive weight in %s.", input$argument,
+    name_places(input, "variables", variables)
+  ))
 }

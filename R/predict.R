@@ -7,7 +7,7 @@
 #'
 #' @inheritParams pca
 #' @param object A fit from [pca()].
-#' @param newdata A matrix or data frame, or a vector for one observation. If it is missing or
+#' @param newdata A dense or sparse matrix, a data frame, or a vector for one observation. If it is missing or
 #'   `NULL`, the fitted observations are used.
 #' @param ... Must be empty.
 #' @param whiten `TRUE` or `FALSE`: divide each component's scores by its standard deviation?
@@ -16,6 +16,9 @@
 #' @param na.action Function, or its name. Missing values are an error by default;
 #'   [stats::na.omit()] leaves their observations out, and [stats::na.exclude()] or
 #'   [stats::na.pass()] gives them `NA`.
+#' @param impute String: how to fill gaps in `newdata`, by default as in the fit. `"mean"` puts in the
+#'   fitted means, which pulls scores toward the origin. `"lowrank"` puts in what the components
+#'   predict from the observation's other values, which does not; it works on any fit.
 #' @return A numeric matrix with a row per observation and a column per component.
 #' @seealso [reconstruct()]
 #' @examples
@@ -24,14 +27,14 @@
 #' @export
 predict.prism_pca <- function(object, newdata, ..., whiten = FALSE,
                               observations = object$observations, na.action = na.fail,
-                              threads = NULL) {
+                              impute = object$impute, threads = NULL) {
   if (...length() > 0L) reject_dots(...)
   check_flag(whiten, "whiten")
   if (whiten) check_whitenable(object)
   scores <- if (missing(newdata) || is.null(newdata)) {
     fitted_scores(object)
   } else {
-    project(object, newdata, observations, na.action, threads = threads)$scores
+    project(object, newdata, observations, na.action, impute, threads)$scores
   }
   if (whiten) scores / rep(object$sdev[seq_len(ncol(scores))], each = nrow(scores)) else scores
 }
@@ -43,32 +46,45 @@ predict.prism_pca <- function(object, newdata, ..., whiten = FALSE,
 #' @return List: `scores` and `residual_ss`.
 #' @noRd
 project <- function(fit, newdata, observations = fit$observations, na.action = na.fail,
-                    threads = NULL, residuals = FALSE) {
+                    impute = fit$impute, threads = NULL, residuals = FALSE) {
   check_center_known(fit)
   transposed <- match_choice(observations, c("rows", "columns"), "observations") == "columns"
   action <- as_na_action(na.action)
   if (identical(action, stats::na.pass)) action <- stats::na.exclude
+  impute <- match_impute(impute)
   input <- newdata_input(fit, newdata, transposed)
   k <- ncol(fit$rotation)
   check_result_size(input$n, k, "Predict fewer observations at a time.")
   engine <- new_engine(threads, (k + 16) * input$n * input$p)
-  transform <- list(
-    center = fit$center, center_remainder = fit$center_remainder, scale = fit$scale, weights = NULL
-  )
+  transform <- fitted_transform(fit)
   result <- cpp_project(input, transform, fit$rotation, residuals, engine)
   if (!is.null(result)) return(result)
 
-  gaps <- survey_gaps(input, engine)
-  if (length(gaps$first_missing) > 0L) {
-    input <- apply_na_action(input, gaps, action)
-    result <- cpp_project(input, transform, fit$rotation, residuals, engine)
+  if (impute == "none") {
+    gaps <- survey_gaps(input, engine)
+    if (length(gaps$first_missing) > 0L) input <- apply_na_action(input, gaps, action, TRUE)
+  } else {
+    input <- without_empty_observations(input, action, engine)
+    input <- fill_from_fit(fit, input, transform, impute, engine)
   }
+  result <- cpp_project(input, transform, fit$rotation, residuals, engine)
   if (is.null(result)) {
     gaps <- survey_gaps(input, engine)
-    if (length(gaps$first_missing) > 0L) abort_missing(input, gaps)
+    if (impute == "none" && length(gaps$first_missing) > 0L) abort_missing(input, gaps, TRUE)
     abort_prism("range", "The scores of `newdata` are too large for a double.")
   }
   lapply(result[c(TRUE, residuals)], stats::napredict, omit = input$omitted)
+}
+
+#' The transform that a fit applied to its data
+#' @param fit A fit.
+#' @noRd
+fitted_transform <- function(fit) {
+  spread <- sqrt(fit$variable_variance)
+  list(
+    center = fit$center, center_remainder = fit$center_remainder, scale = fit$scale,
+    spread = if (isFALSE(fit$scale)) spread else spread * abs(fit$scale), weights = NULL
+  )
 }
 
 #' Require every kept component to have variance to divide by

@@ -63,6 +63,7 @@ describe_fit <- function(fit) {
       sprintf("Dropped %s with missing values.",
               count_of(length(fit$na.action), sub("s$", "", fit$observations)))
     },
+    describe_imputation(fit$imputation),
     if (!is.null(dropped)) {
       sprintf("Dropped %s: %s.", count_of(length(dropped), "constant variable"),
               enumerate(label_positions(seq_along(dropped), names(dropped), dropped), most = 3L))
@@ -74,6 +75,18 @@ describe_fit <- function(fit) {
               format_share(explained_variance(fit)$cumulative[[kept]]), fit$solver$method)
     }
   )
+}
+
+#' A sentence on the gaps that were filled, if any
+#' @param imputation List or `NULL`: a fit's `imputation`.
+#' @noRd
+describe_imputation <- function(imputation) {
+  if (is.null(imputation)) return(NULL)
+  filled <- paste("Filled", count_of(imputation$count, "missing value"))
+  if (is.null(imputation$converged)) return(paste(filled, "with means."))
+  sprintf("%s from a low-rank fit, which %s in %s.", filled,
+          if (imputation$converged) "converged" else "did NOT converge",
+          count_of(imputation$iterations, "iteration"))
 }
 
 #' Print all loadings if there are few, otherwise each component's largest in turn

@@ -3,28 +3,31 @@
 #' Gives the closest table to the data that the first `k` components can make, in the original
 #' units. Constant variables that the fit dropped are put back.
 #'
+#' If the fit filled gaps with `impute = "lowrank"`, this is its regularised fit: each component is
+#' shrunk, and the gaps get the values that were imputed.
+#'
 #' @inheritParams predict.prism_pca
 #' @param fit A fit from [pca()].
 #' @param k Whole number: how many components to use, from 0 (the centre alone) to all that the fit
 #'   kept, which is the default.
-#' @param ... Further arguments of [predict.prism_pca()].
 #' @return A numeric matrix laid out like the data. For a formula, its variables are the terms.
 #' @examples
 #' fit <- pca(food_ratings)
 #' reconstruct(fit, k = 2)
 #' @export
 reconstruct <- function(fit, newdata, k = NULL, ..., observations = fit$observations,
-                        threads = NULL) {
+                        na.action = na.fail, impute = fit$impute, threads = NULL) {
+  if (...length() > 0L) reject_dots(...)
   check_fit(fit)
   if (is.null(k)) k <- ncol(fit$rotation)
   check_count(k, "k", 0L, ncol(fit$rotation))
   transposed <- match_choice(observations, c("rows", "columns"), "observations") == "columns"
   if (missing(newdata)) newdata <- NULL
-  # One component at least is projected, so that the data is checked.
-  if (!is.null(newdata) && k < ncol(fit$rotation)) {
-    fit$rotation <- fit$rotation[, seq_len(max(k, 1L)), drop = FALSE]
+  scores <- if (is.null(newdata)) {
+    fitted_scores(fit)
+  } else {
+    project(fit, newdata, observations, na.action, impute, threads)$scores
   }
-  scores <- predict(fit, newdata, ..., observations = observations, threads = threads)
   basis <- original_basis(fit, k)
   p <- nrow(basis$axes)
   check_result_size(nrow(scores), p, "Rebuild fewer observations at a time, with `newdata`.")
@@ -37,10 +40,12 @@ reconstruct <- function(fit, newdata, k = NULL, ..., observations = fit$observat
 #' @noRd
 original_basis <- function(fit, k) {
   axes <- if (k < ncol(fit$rotation)) fit$rotation[, seq_len(k), drop = FALSE] else fit$rotation
+  shrinkage <- fit$imputation$shrinkage
+  if (!is.null(shrinkage)) axes <- axes * rep(shrinkage[seq_len(k)], each = nrow(axes))
   if (!isFALSE(fit$scale)) axes <- axes * fit$scale
   zeros <- double(nrow(axes))
   basis <- list(
-    axes = axes, center = if (isFALSE(fit$center)) zeros else fit$center,
+    axes = axes, center = centers_of(fit, nrow(axes)),
     remainder = if (is.null(fit$center_remainder)) zeros else fit$center_remainder,
     names = rownames(fit$rotation)
   )

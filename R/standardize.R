@@ -4,7 +4,7 @@
 #' Work out how to centre, scale and weight an input
 #' @param input An input.
 #' @param center,scale `TRUE`, `FALSE`, or a numeric vector with a value per variable.
-#' @param settings List: `denominator`, `weights` and `na.action`, as the user gave them.
+#' @param settings List: `denominator`, `weights`, `na.action` and, if the caller takes it, `impute`.
 #' @param engine List from `new_engine()`.
 #' @return The transform. Its `input` has lost any omitted observations; `spread` is each variable's
 #'   root mean square about its centre, before scaling. Callers that scale must deal with zeros in it.
@@ -20,25 +20,26 @@ standardize <- function(input, center, scale, settings, engine) {
   about <- if (is.double(center)) center else if (!center) double(input$p)
 
   summary <- summarize(input, weights, about, settings$denominator, engine)
+  imputing <- FALSE
   if (summary$missing > 0) {
-    gaps <- survey_gaps(input, engine)
-    check_no_empty_variables(input, gaps)
-    input <- apply_na_action(input, gaps, action)
-    check_some_complete(input, gaps)
+    imputing <- !is.null(settings$impute) && settings$impute != "none"
+    input <- treat_missing(input, action, settings$impute, engine)
     if (!is.null(input$omitted)) weights <- weights[-input$omitted]
-    summary <- summarize(input, weights, about, settings$denominator, engine)
-    if (summary$missing > 0) abort_missing(input, survey_gaps(input, engine))
+    if (!imputing || !is.null(input$omitted)) {
+      summary <- summarize(input, weights, about, settings$denominator, engine)
+    }
+    if (!imputing && summary$missing > 0) abort_missing(input, survey_gaps(input, engine), FALSE)
   }
-  if (anyNA(summary$spread)) {
-    survey_gaps(input, engine)
-    abort_range(input, which(is.na(summary$spread)), "large")
-  }
+  if (anyNA(summary$spread)) abort_unmeasurable(input, which(is.na(summary$spread)), engine)
+  if (summary$missing > 0) input$fill <- summary$mean else input$complete <- TRUE
   list(
     input = input, mean_centred = mean_centred,
     center = if (mean_centred) summary$mean else center,
     center_remainder = if (mean_centred) summary$remainder,
     scale = if (is.logical(scale) && scale) summary$spread else scale,
-    spread = summary$spread, weights = summary$weights, divisor = summary$divisor
+    mean = if (!mean_centred) summary$mean,
+    spread = summary$spread, weights = summary$weights, divisor = summary$divisor,
+    imputation = if (imputing) list(count = summary$missing)
   )
 }
 
@@ -84,20 +85,6 @@ per_variable <- function(values, name, input, nonzero = FALSE) {
   }
   names(values) <- if (is.null(given)) names else given
   values
-}
-
-#' Stop if `na.action` left nothing
-#' @param input An input, after `apply_na_action()`.
-#' @param gaps List from `survey_gaps()`, before it.
-#' @noRd
-check_some_complete <- function(input, gaps) {
-  if (input$n > 0L) return(invisible())
-  abort_prism(
-    "missing",
-    sprintf("Every %s of `%s` has a missing value, so none is left.",
-            side_noun(input, "observations"), input$argument),
-    i = sprintf("The most are in %s.", name_places(input, "variables", which.max(gaps$by_variable)))
-  )
 }
 
 #' Require two observations where a variance about the mean divides by n - 1

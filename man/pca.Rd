@@ -26,7 +26,8 @@ pca(x, ...)
   observations = c("rows", "columns"),
   constant = c("error", "drop"),
   na.action = na.fail,
-  method = c("auto", "svd", "eigen"),
+  impute = c("none", "mean", "lowrank"),
+  method = c("auto", "svd", "eigen", "krylov"),
   threads = NULL
 )
 }
@@ -48,7 +49,7 @@ as \code{NA}. A formula follows \code{getOption("na.action")}.}
 \item{...}{For a formula, the other arguments of \code{pca()}. Otherwise it must be empty: an unknown
 argument is an error.}
 
-\item{x}{A numeric or logical matrix, data frame or vector.}
+\item{x}{A numeric or logical matrix, data frame or vector, or any matrix from the Matrix package.}
 
 \item{k}{Whole number, or \code{NULL} for all: how many leading components to find.}
 
@@ -81,9 +82,12 @@ which is then read as it is. Scores have a row per observation either way.}
 
 \item{constant}{String: what \code{scale. = TRUE} does with constant variables, \code{"error"} or \code{"drop"}.}
 
+\item{impute}{String: \code{"none"}, \code{"mean"} or \code{"lowrank"}; see Missing values.}
+
 \item{method}{String. \code{"svd"} is the SVD of the centred data, after a QR decomposition. \code{"eigen"}
 decomposes the cross-product of the shorter side, and reads the data again to correct any small
-components. \code{"auto"} takes the faster.}
+components. \code{"krylov"} is block Lanczos, which finds only the components that are kept. \code{"auto"}
+takes the fastest.}
 
 \item{threads}{Whole number, or \code{NULL} for the default; see \link{prismpca-package}.}
 }
@@ -91,7 +95,8 @@ components. \code{"auto"} takes the faster.}
 A plain list of class \code{c("prism_pca", "prcomp")}, with no copy of the data:
 \describe{
 \item{\code{sdev}}{The components' standard deviations. With \code{k} or \code{variance} and more than 500 of
-both observations and variables, only those of the components kept; otherwise all.}
+both observations and variables, or with \code{method = "krylov"}, only those of the components
+kept; otherwise all.}
 \item{\code{rotation}}{The loadings: a row per variable, and columns \code{PC1}, \code{PC2}, and so on.}
 \item{\code{center}, \code{scale}}{What was subtracted and divided by, or \code{FALSE}.}
 \item{\code{x}}{The scores, if \code{retx}.}
@@ -101,6 +106,9 @@ by variable. Every share that the package reports is a share of \code{total_vari
 settings. Weights are rescaled to average 1.}
 \item{\code{residual_ss}}{Each observation's squared distance from the kept components, if \code{retx}.}
 \item{\code{center_remainder}}{What \code{center} lacks of the exact means.}
+\item{\code{variable_mean}}{The means, if \code{center} is something else.}
+\item{\code{impute}, \code{imputation}}{The setting and, if there were gaps, their \code{count}; for \code{"lowrank"}
+also the \code{iterations}, whether it \code{converged}, and each component's \code{shrinkage}.}
 \item{\code{dropped}}{The positions and values of dropped constant variables, if any.}
 \item{\code{na.action}}{The observations left out, if any.}
 \item{\code{solver}}{The \code{method} that ran, its \code{passes} over the data, its largest relative
@@ -116,8 +124,9 @@ data in place, and never modifies it.
 \section{Accuracy}{
 
 Against the SVD of the exactly centred data, every method gives each \code{sdev[i]} to within
-\code{1e-9 * sdev[i] + 1e-13 * sdev[1]}, and a \code{rotation} that is orthonormal to 1e-9. Large offsets
-and extreme units cost nothing.
+\code{1e-9 * sdev[i] + 1e-13 * sdev[1]}, and a \code{rotation} that is orthonormal to 1e-9. For Krylov,
+read 1e-8 for the first 1e-9; its residuals are within 1e-6 of their eigenvalue, or at rounding
+level. Large offsets and extreme units cost nothing.
 
 Each component's largest loading is positive (among loadings within 1e-8 of the largest, the
 first), so signs may differ from \code{prcomp()}'s. The result has the same bits for any \code{threads},
@@ -128,6 +137,34 @@ and R's random stream is not used.
 
 Double, integer, logical, \code{integer64} and labelled values count as their numbers. Factors, text,
 dates and lists are errors that name the column; their codes are never used.
+
+A sparse matrix is centred and scaled implicitly, and stays sparse. A \code{dgCMatrix} or \code{dgRMatrix} is
+read in place; the other sparse classes are first converted to a \code{dgCMatrix}.
+}
+
+\section{Weights}{
+
+Only the ratios of the weights matter. If they are counts of repeated rows, \code{denominator = "n"}
+gives the result for the repeated rows with that denominator. For their \code{"n-1"} result, with
+\code{N = sum(weights)}, multiply variances by \code{N / (N - 1)}; loadings and shares are the same, and so
+are unscaled scores. With \code{scale. = TRUE}, \code{sdev} is the same and scores are multiplied by
+\code{sqrt((N - 1) / N)}.
+}
+
+\section{Missing values}{
+
+They are an error unless \code{na.action} or \code{impute} says what to do.
+\itemize{
+\item \code{impute = "mean"} puts in each variable's mean. It costs nothing, but pulls incomplete
+observations toward the centre.
+\item \code{impute = "lowrank"} needs \code{k}. It alternates between fitting \code{k} components and filling the gaps
+from them, with each component shrunk by the share of its variance that is noise (Josse and
+Husson's regularised iterative PCA), until the filled values move by less than 1e-5 of a
+typical value. The fit is the PCA of the completed data. \code{fit$imputation$converged} and
+\code{print()} say whether it converged; after 500 iterations it stops with a warning.
+}
+
+With \code{impute}, \code{na.action} applies only to observations that have no values at all.
 }
 
 \examples{
@@ -138,6 +175,7 @@ summary(fit)
 pca(mtcars, scale. = TRUE, variance = 0.9)
 pca(~ . - Species, data = iris, k = 2)
 pca(covmat = Harman74.cor, k = 4)
+pca(airquality[1:4], k = 2, scale. = TRUE, impute = "lowrank")
 }
 \seealso{
 \code{\link[=predict.prism_pca]{predict.prism_pca()}}, \code{\link[=reconstruct]{reconstruct()}}, \code{\link[=explained_variance]{explained_variance()}}, \code{\link[=plot.prism_pca]{plot.prism_pca()}}

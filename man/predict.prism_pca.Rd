@@ -11,13 +11,14 @@
   whiten = FALSE,
   observations = object$observations,
   na.action = na.fail,
+  impute = object$impute,
   threads = NULL
 )
 }
 \arguments{
 \item{object}{A fit from \code{\link[=pca]{pca()}}.}
 
-\item{newdata}{A matrix or data frame, or a vector for one observation. If it is missing or
+\item{newdata}{A dense or sparse matrix, a data frame, or a vector for one observation. If it is missing or
 \code{NULL}, the fitted observations are used.}
 
 \item{...}{Must be empty.}
@@ -30,6 +31,10 @@ default is as in the fitted data.}
 \item{na.action}{Function, or its name. Missing values are an error by default;
 \code{\link[stats:na.fail]{stats::na.omit()}} leaves their observations out, and \code{\link[stats:na.fail]{stats::na.exclude()}} or
 \code{\link[stats:na.fail]{stats::na.pass()}} gives them \code{NA}.}
+
+\item{impute}{String: how to fill gaps in \code{newdata}, by default as in the fit. \code{"mean"} puts in the
+fitted means, which pulls scores toward the origin. \code{"lowrank"} puts in what the components
+predict from the observation's other values, which does not; it works on any fit.}
 
 \item{threads}{Whole number, or \code{NULL} for the default; see \link{prismpca-package}.}
 }

@@ -10,22 +10,32 @@ reconstruct(
   k = NULL,
   ...,
   observations = fit$observations,
+  na.action = na.fail,
+  impute = fit$impute,
   threads = NULL
 )
 }
 \arguments{
 \item{fit}{A fit from \code{\link[=pca]{pca()}}.}
 
-\item{newdata}{A matrix or data frame, or a vector for one observation. If it is missing or
+\item{newdata}{A dense or sparse matrix, a data frame, or a vector for one observation. If it is missing or
 \code{NULL}, the fitted observations are used.}
 
 \item{k}{Whole number: how many components to use, from 0 (the centre alone) to all that the fit
 kept, which is the default.}
 
-\item{...}{Further arguments of \code{\link[=predict.prism_pca]{predict.prism_pca()}}.}
+\item{...}{Must be empty.}
 
 \item{observations}{String: \code{"rows"} or \code{"columns"}, where \code{newdata} has its observations. The
 default is as in the fitted data.}
+
+\item{na.action}{Function, or its name. Missing values are an error by default;
+\code{\link[stats:na.fail]{stats::na.omit()}} leaves their observations out, and \code{\link[stats:na.fail]{stats::na.exclude()}} or
+\code{\link[stats:na.fail]{stats::na.pass()}} gives them \code{NA}.}
+
+\item{impute}{String: how to fill gaps in \code{newdata}, by default as in the fit. \code{"mean"} puts in the
+fitted means, which pulls scores toward the origin. \code{"lowrank"} puts in what the components
+predict from the observation's other values, which does not; it works on any fit.}
 
 \item{threads}{Whole number, or \code{NULL} for the default; see \link{prismpca-package}.}
 }
@@ -35,6 +45,10 @@ A numeric matrix laid out like the data. For a formula, its variables are the te
 \description{
 Gives the closest table to the data that the first \code{k} components can make, in the original
 units. Constant variables that the fit dropped are put back.
+}
+\details{
+If the fit filled gaps with \code{impute = "lowrank"}, this is its regularised fit: each component is
+shrunk, and the gaps get the values that were imputed.
 }
 \examples{
 fit <- pca(food_ratings)

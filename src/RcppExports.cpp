@@ -90,6 +90,32 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_list_gaps
+Rcpp::List cpp_list_gaps(const Rcpp::List& input, const Rcpp::List& engine);
+RcppExport SEXP _prismpca_cpp_list_gaps(SEXP inputSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_list_gaps(input, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_fill_gaps
+Rcpp::NumericVector cpp_fill_gaps(const Rcpp::List& input, const Rcpp::List& transform, const Rcpp::List& gaps, SEXP rotation, SEXP shrinkage, const Rcpp::List& engine);
+RcppExport SEXP _prismpca_cpp_fill_gaps(SEXP inputSEXP, SEXP transformSEXP, SEXP gapsSEXP, SEXP rotationSEXP, SEXP shrinkageSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type transform(transformSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type gaps(gapsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rotation(rotationSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type shrinkage(shrinkageSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fill_gaps(input, transform, gaps, rotation, shrinkage, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_pca
 Rcpp::List cpp_pca(const Rcpp::List& input, const Rcpp::List& transform, const Rcpp::List& wanted, const std::string& method, bool with_scores, const Rcpp::List& engine);
 RcppExport SEXP _prismpca_cpp_pca(SEXP inputSEXP, SEXP transformSEXP, SEXP wantedSEXP, SEXP methodSEXP, SEXP with_scoresSEXP, SEXP engineSEXP) {
@@ -153,6 +179,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prismpca_cpp_survey", (DL_FUNC) &_prismpca_cpp_survey, 2},
     {"_prismpca_cpp_standardize", (DL_FUNC) &_prismpca_cpp_standardize, 3},
     {"_prismpca_cpp_covariance", (DL_FUNC) &_prismpca_cpp_covariance, 4},
+    {"_prismpca_cpp_list_gaps", (DL_FUNC) &_prismpca_cpp_list_gaps, 2},
+    {"_prismpca_cpp_fill_gaps", (DL_FUNC) &_prismpca_cpp_fill_gaps, 6},
     {"_prismpca_cpp_pca", (DL_FUNC) &_prismpca_cpp_pca, 6},
     {"_prismpca_cpp_eigen", (DL_FUNC) &_prismpca_cpp_eigen, 3},
     {"_prismpca_cpp_project", (DL_FUNC) &_prismpca_cpp_project, 5},

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/dense_storage.h"
+#include "core/sparse_data.h"
 
 using prism::Index;
 
@@ -36,6 +37,37 @@ prism::ColumnGroup column_group(SEXP values, Index height) {
 
 prism::Selection selection(SEXP positions, SEXP size) {
   return {Rf_isNull(positions) == TRUE ? nullptr : INTEGER_RO(positions), Rcpp::as<Index>(size)};
+}
+
+std::unique_ptr<prism::Storage> dense_storage(const Rcpp::List& input) {
+  SEXP values = input["values"];
+  const auto height = Rcpp::as<Index>(input["height"]);
+  const bool transposed = Rcpp::as<bool>(input["transposed"]);
+  std::vector<prism::ColumnGroup> groups;
+  if (TYPEOF(values) == VECSXP) {
+    for (Index j = 0; j < Rf_xlength(values); ++j) {
+      groups.push_back(column_group(VECTOR_ELT(values, j), height));
+    }
+  } else {
+    groups.push_back(column_group(values, height));
+  }
+  const prism::Selection observations = selection(input["observations"], input["n"]);
+  const prism::Selection variables = selection(input["variables"], input["p"]);
+  return std::make_unique<prism::DenseStorage>(
+      groups, height, transposed ? variables : observations, transposed ? observations : variables,
+      Rcpp::as<bool>(input["complete"]), transposed);
+}
+
+std::unique_ptr<prism::Storage> sparse_storage(const Rcpp::List& input) {
+  SEXP matrix = input["values"];
+  const auto slot = [matrix](const char* name) { return R_do_slot(matrix, Rf_install(name)); };
+  // Compressed rows are the compressed columns of the transpose.
+  const bool by_rows = Rf_inherits(matrix, "dgRMatrix") == TRUE;
+  const int* dim = INTEGER_RO(slot("Dim"));
+  return std::make_unique<prism::SparseStorage>(
+      prism::SparseSlots{INTEGER_RO(slot("p")), INTEGER_RO(slot(by_rows ? "j" : "i")),
+                         REAL_RO(slot("x"))},
+      dim[by_rows ? 1 : 0], dim[by_rows ? 0 : 1], Rcpp::as<bool>(input["transposed"]) != by_rows);
 }
 
 }  // namespace
@@ -94,22 +126,16 @@ const double* optional_doubles(SEXP vector) {
 }
 
 std::unique_ptr<prism::Storage> storage_of(const Rcpp::List& input) {
-  SEXP values = input["values"];
-  const auto height = Rcpp::as<Index>(input["height"]);
-  const bool transposed = Rcpp::as<bool>(input["transposed"]);
-  std::vector<prism::ColumnGroup> groups;
-  if (TYPEOF(values) == VECSXP) {
-    for (Index j = 0; j < Rf_xlength(values); ++j) {
-      groups.push_back(column_group(VECTOR_ELT(values, j), height));
-    }
+  auto storage = Rcpp::as<bool>(input["sparse"]) ? sparse_storage(input) : dense_storage(input);
+  SEXP fill = input["fill"];
+  if (TYPEOF(fill) == VECSXP) {
+    const Rcpp::List gaps(fill);
+    storage->fill_with(
+        {nullptr, REAL_RO(gaps["values"]), REAL_RO(gaps["starts"]), INTEGER_RO(gaps["rows"])});
   } else {
-    groups.push_back(column_group(values, height));
+    storage->fill_with({optional_doubles(fill)});
   }
-  const prism::Selection observations = selection(input["observations"], input["n"]);
-  const prism::Selection variables = selection(input["variables"], input["p"]);
-  return std::make_unique<prism::DenseStorage>(groups, height,
-                                               transposed ? variables : observations,
-                                               transposed ? observations : variables, transposed);
+  return storage;
 }
 
 Standardized::Standardized(const Rcpp::List& input, const Rcpp::List& transform, double unit)
@@ -126,10 +152,17 @@ Standardized::Standardized(const Rcpp::List& input, const Rcpp::List& transform,
   const prism::Affine affine{or_zeros(optional_doubles(transform["center"])),
                              or_zeros(optional_doubles(transform["center_remainder"])),
                              factor_.data()};
-  unweighted_ = std::make_unique<prism::Data>(*storage_, affine, nullptr);
+  const double* spread = or_zeros(optional_doubles(transform["spread"]));
+  const auto view = [&](const double* root_weights) -> std::unique_ptr<prism::Data> {
+    const prism::Standardization standardization{affine, root_weights, spread};
+    const auto* sparse = dynamic_cast<const prism::SparseStorage*>(storage_.get());
+    if (sparse != nullptr) return std::make_unique<prism::SparseData>(*sparse, standardization);
+    return std::make_unique<prism::Data>(*storage_, standardization);
+  };
+  unweighted_ = view(nullptr);
   if (const double* weights = optional_doubles(transform["weights"])) {
     root_weights_ = prism::ConstVectorMap(weights, storage_->observations()).cwiseSqrt();
-    weighted_ = std::make_unique<prism::Data>(*storage_, affine, root_weights_.data());
+    weighted_ = view(root_weights_.data());
   }
 }
 

@@ -15,7 +15,7 @@ using prism::Team;
 namespace {
 
 // In the order of prism::Method.
-constexpr const char* kMethodNames[] = {"auto", "svd", "eigen"};
+constexpr const char* kMethodNames[] = {"auto", "svd", "eigen", "krylov"};
 
 prism::Method method_named(const std::string& name) {
   const auto* found = std::find(std::begin(kMethodNames), std::end(kMethodNames), name);
@@ -25,7 +25,8 @@ prism::Method method_named(const std::string& name) {
 prism::Request request_of(const Rcpp::List& wanted, double total, bool mean_centred) {
   return {Rcpp::as<Index>(wanted["most"]),          Rcpp::as<double>(wanted["share"]),
           Rcpp::as<double>(wanted["tolerance"]),    total,
-          Rcpp::as<bool>(wanted["whole_spectrum"]), mean_centred};
+          Rcpp::as<bool>(wanted["whole_spectrum"]), mean_centred,
+          Rcpp::as<double>(wanted["memory"])};
 }
 
 // The power of two that brings extreme data near unit size, so that its squares stay in range.

@@ -99,7 +99,8 @@ void project(Team& team, const Data& data, const ConstMatrixRef& loadings, Matri
 
 int find_scores(Team& team, const Data& unweighted, bool weighted, const Spectrum& spectrum,
                 const ConstMatrixRef& loadings, MatrixRef scores) {
-  if (unweighted.shorter_side() == Side::kObservations && !weighted) {
+  if (unweighted.shorter_side() == Side::kObservations && !weighted &&
+      spectrum.method != Method::kKrylov) {
     scores = spectrum.vectors * spectrum.values.head(scores.cols()).cwiseSqrt().asDiagonal();
     return 0;
   }

@@ -1,5 +1,6 @@
 #include "data.h"
 
+#include "narrow_product.h"
 #include "product.h"
 
 namespace prism {
@@ -7,19 +8,20 @@ namespace prism {
 void Data::read(Range rows, Range cols, double* out, Index out_stride) const {
   constexpr Index kPrefetchDistance = 2;
   const Kernel& loops = kernel();
+  const Affine& all = standardization_.affine;
+  const double* root_weights = standardization_.root_weights;
   const bool variables_in_rows = storage_.variables_in_rows();
   for (Index col = cols.first; col < cols.end(); ++col, out += out_stride) {
     if (col + kPrefetchDistance < storage_.cols()) storage_.prefetch(col + kPrefetchDistance, rows);
     const double* values = storage_.segment(col, rows, out);
     const Index variable = variables_in_rows ? rows.first : col;
-    const Affine affine{affine_.shift + variable, affine_.remainder + variable,
-                        affine_.factor + variable};
+    const Affine affine{all.shift + variable, all.remainder + variable, all.factor + variable};
     if (variables_in_rows) {
-      loops.standardize_observation(values, rows.size, affine, weighted() ? root_weights_[col] : 1,
+      loops.standardize_observation(values, rows.size, affine, weighted() ? root_weights[col] : 1,
                                     out);
     } else {
       loops.standardize_variable(values, rows.size, affine,
-                                 weighted() ? root_weights_ + rows.first : nullptr, out);
+                                 weighted() ? root_weights + rows.first : nullptr, out);
     }
   }
 }
@@ -38,8 +40,28 @@ void Data::gram(Team& team, Side side, MatrixRef out) const {
 }
 
 void Data::times(Team& team, Side side, const ConstMatrixRef& v, MatrixRef out) const {
-  multiply(team, along(side), v, out);
+  if (v.cols() > kNarrowWidth || std::min(rows(), cols()) < 128)
+    return multiply(team, along(side), v, out);
+  out.setZero();
+  if (!implicit_) implicit_.emplace(storage_, standardization_, ImplicitCentering::kProductRatio);
+  if (!implicit_->early().empty()) return add_narrow_product(team, along(side), v, out);
+  const Operand stored = across_columns(side) ? Operand(storage_) : Operand(storage_).t();
+  Matrix scaled = v;
+  implicit_->apply(team, across_columns(side), scaled, out,
+                   [&] { add_narrow_product(team, stored, scaled, out); });
 }
+
+Matrix Data::gram_times(Team& team, Side side, const ConstMatrixRef& v) const {
+  Matrix image = allocate(size(opposite(side)), v.cols());
+  Matrix result(v.rows(), v.cols());
+  times(team, side, v, image);
+  times(team, opposite(side), image, result);
+  return result;
+}
+
+double Data::gram_cost(Side side) const { return volume(rows(), cols(), size(side) + 48) / 2; }
+
+double Data::gram_times_cost(Index width) const { return volume(rows(), cols(), 2 * width + 14); }
 
 void Data::observation_squares(Team& team, VectorRef out) const {
   residual_squares(team, along(Side::kVariables), Matrix(size(Side::kObservations), 0),

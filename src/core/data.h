@@ -1,6 +1,9 @@
 #ifndef PRISMPCA_CORE_DATA_H_
 #define PRISMPCA_CORE_DATA_H_
 
+#include <optional>
+
+#include "implicit_centering.h"
 #include "operand.h"
 #include "storage.h"
 #include "team.h"
@@ -18,18 +21,21 @@ constexpr Side opposite(Side side) {
 // Solvers see nothing else. Below, A is this matrix with `side` running across its columns.
 class Data : public View {
  public:
-  // `root_weights` may be null. The storage and the arrays must outlive the Data.
-  Data(const Storage& storage, const Affine& affine, const double* root_weights)
-      : storage_(storage), affine_(affine), root_weights_(root_weights) {}
+  // The storage and the arrays must outlive the Data.
+  Data(const Storage& storage, const Standardization& standardization)
+      : storage_(storage), standardization_(standardization) {}
 
   // The view has the storage's orientation.
   Index rows() const final { return storage_.rows(); }
   Index cols() const final { return storage_.cols(); }
   void read(Range rows, Range cols, double* out, Index out_stride) const final;
+  RawColumn column(Index col, Index first_row) const final {
+    return {storage_.column(col, first_row).data};
+  }
 
   Index size(Side side) const { return across_columns(side) ? cols() : rows(); }
   Side shorter_side() const;
-  bool weighted() const { return root_weights_ != nullptr; }
+  bool weighted() const { return standardization_.root_weights != nullptr; }
 
   // A.
   Operand along(Side side) const;
@@ -40,6 +46,13 @@ class Data : public View {
   // out = A v.
   virtual void times(Team& team, Side side, const ConstMatrixRef& v, MatrixRef out) const;
 
+  // A'A v, for a few vectors.
+  virtual Matrix gram_times(Team& team, Side side, const ConstMatrixRef& v) const;
+
+  // The time that gram() and gram_times() take, in multiply-adds of a large dense product.
+  virtual double gram_cost(Side side) const;
+  virtual double gram_times_cost(Index width) const;
+
   // out[i] = the sum of squares of observation i.
   virtual void observation_squares(Team& team, VectorRef out) const;
 
@@ -48,13 +61,13 @@ class Data : public View {
   bool across_columns(Side side) const {
     return (side == Side::kVariables) != storage_.variables_in_rows();
   }
-  const Affine& affine() const { return affine_; }
-  const double* root_weights() const { return root_weights_; }
+  const Standardization& standardization() const { return standardization_; }
 
  private:
   const Storage& storage_;
-  Affine affine_;
-  const double* root_weights_;
+  Standardization standardization_;
+  mutable std::optional<ImplicitCentering>
+      implicit_;  // made on the starting thread when first needed
 };
 
 // out = a, in parallel.

@@ -22,11 +22,12 @@ void convert(const char* column, Selection selection, Range rows, double* out) {
 }  // namespace
 
 DenseStorage::DenseStorage(const std::vector<ColumnGroup>& groups, Index height, Selection rows,
-                           Selection cols, bool variables_in_rows)
+                           Selection cols, bool complete, bool variables_in_rows)
     : Storage(rows.size, cols.size, variables_in_rows),
       height_(height),
       row_selection_(rows),
-      col_selection_(cols) {
+      col_selection_(cols),
+      complete_(complete) {
   for (const ColumnGroup& group : groups) {
     for (Index j = 0; j < (groups.size() == 1 ? 1 : group.cols); ++j) {
       const char* data = static_cast<const char*>(group.data);
@@ -35,14 +36,14 @@ DenseStorage::DenseStorage(const std::vector<ColumnGroup>& groups, Index height,
   }
 }
 
-DenseStorage::Column DenseStorage::column(Index col) const {
+DenseStorage::Column DenseStorage::stored_column(Index col) const {
   if (columns_.size() > 1) return columns_[col_selection_[col]];
   const auto [data, type] = columns_[0];
   return {data + col_selection_[col] * height_ * value_bytes(type), type};
 }
 
-const double* DenseStorage::segment(Index col, Range rows, double* buffer) const {
-  const auto [data, type] = column(col);
+const double* DenseStorage::stored_segment(Index col, Range rows, double* buffer) const {
+  const auto [data, type] = stored_column(col);
   const bool contiguous = row_selection_.positions == nullptr;
   if (type == ValueType::kDouble) {
     if (contiguous) return reinterpret_cast<const double*>(data) + rows.first;
@@ -57,11 +58,20 @@ const double* DenseStorage::segment(Index col, Range rows, double* buffer) const
   return buffer;
 }
 
+RawColumn DenseStorage::column(Index col, Index first_row) const {
+  const auto [data, type] = stored_column(col);
+  // A missing double spreads through a product as NaN, but a missing integer would pass as a
+  // number.
+  const bool readable = type == ValueType::kDouble || (type == ValueType::kInt32 && complete_);
+  return {data + row_selection_[first_row] * value_bytes(type), type == ValueType::kInt32,
+          readable && row_selection_.positions == nullptr && !filling().active()};
+}
+
 void DenseStorage::prefetch(Index col, Range rows) const {
   constexpr Index kCacheLine = 64;
   // Longer segments are left to the processor, which has noticed the pattern by then.
   constexpr Index kMaxBytes = 2048;
-  const auto [data, type] = column(col);
+  const auto [data, type] = stored_column(col);
   const char* first = data + row_selection_[rows.first] * value_bytes(type);
   const Index bytes = std::min(rows.size * value_bytes(type), kMaxBytes);
   for (Index at = 0; at < bytes; at += kCacheLine) __builtin_prefetch(first + at);

@@ -25,13 +25,14 @@ struct Selection {
   Index operator[](Index i) const { return positions != nullptr ? positions[i] - 1 : i; }
 };
 
-// A matrix (one group) or a data frame (many), with columns `height` long.
+// A matrix (one group) or a data frame (many), with columns `height` long. `complete` says that no
+// value is missing.
 class DenseStorage : public Storage {
  public:
   DenseStorage(const std::vector<ColumnGroup>& groups, Index height, Selection rows, Selection cols,
-               bool variables_in_rows);
+               bool complete, bool variables_in_rows);
 
-  const double* segment(Index col, Range rows, double* buffer) const override;
+  RawColumn column(Index col, Index first_row) const override;
   void prefetch(Index col, Range rows) const override;
 
  private:
@@ -40,12 +41,14 @@ class DenseStorage : public Storage {
     ValueType type;
   };
 
-  Column column(Index col) const;
+  const double* stored_segment(Index col, Range rows, double* buffer) const override;
+  Column stored_column(Index col) const;
 
   std::vector<Column> columns_;  // of a matrix, only the first
   Index height_;
   Selection row_selection_;
   Selection col_selection_;
+  bool complete_;
 };
 
 }  // namespace prism

@@ -23,6 +23,21 @@ struct Range {
   constexpr Index end() const { return first + size; }
 };
 
+// Where part of a column is stored, as doubles or as 32-bit integers.
+struct RawColumn {
+  const void* data = nullptr;
+  bool integers = false;
+  bool usable = false;  // if not, the values must be read, and `data` is only worth prefetching
+};
+
+// The part of `among` whose `sorted` values lie in `wanted`.
+template <typename Value>
+Range positions_within(const Value* sorted, Range among, Range wanted) {
+  const Value* end = sorted + among.end();
+  const Value* first = std::lower_bound(sorted + among.first, end, wanted.first);
+  return {first - sorted, std::lower_bound(first, end, wanted.end()) - first};
+}
+
 // Cuts [0, total) into near-equal pieces of about `target` at most, starting on multiples of
 // `multiple`.
 class Partition {

@@ -33,6 +33,32 @@ struct PackedProduct {
   Index c_stride;
 };
 
+// A narrow product takes this many columns at a time.
+constexpr Index kNarrowGroup = 6;
+
+// Columns x of doubles or of integers (none missing), and `width` vectors. Vectors as long as the
+// columns are `stride` apart; those with a value per column are kNarrowGroup apart.
+struct NarrowProduct {
+  const void* columns[kNarrowGroup];
+  const void* upcoming[kNarrowGroup];  // only prefetched
+  bool integers;
+  Index rows;
+  Index width;
+  Index stride;
+  const double* in;
+  double* out;
+};
+
+// Sparse loops take this many vectors at a time, as one cache line for each position.
+constexpr Index kSparseWidth = 8;
+
+// Stored values of one sparse column, and their rows.
+struct SparseRun {
+  const std::int32_t* rows;
+  const double* values;
+  Index size;
+};
+
 // Sums of d = (x - shift) * unit over the values that are not NaN.
 struct Sums {
   double weight = 0;     // sum of w
@@ -40,6 +66,15 @@ struct Sums {
   double squares = 0;    // sum of w d^2
   double magnitude = 0;  // sum of w |d|
   double missing = 0;    // count of NaN
+
+  Sums& operator+=(const Sums& other) {
+    weight += other.weight;
+    linear += other.linear;
+    squares += other.squares;
+    magnitude += other.magnitude;
+    missing += other.missing;
+    return *this;
+  }
 };
 
 // x -> ((x - shift) - remainder) * factor, for the variables from some position on.
@@ -61,6 +96,10 @@ struct Kernel {
                      Index panel_stride);
   void (*multiply)(const PackedProduct& product);
 
+  // out += x in, and out = x' in.
+  void (*add_narrow)(const NarrowProduct& product);
+  void (*dot_narrow)(const NarrowProduct& product);
+
   // dots = a' x.
   void (*column_dots)(const double* a, Index stride, Index rows, Index cols, const double* x,
                       double* dots);
@@ -72,6 +111,14 @@ struct Kernel {
   void (*add_symmetric)(const double* a, Index stride, Index rows, Index cols, const double* x,
                         double* y);
 
+  // sum += the lines of the run's rows, each times its value. `upcoming` is only prefetched.
+  void (*gather_lines)(const SparseRun& run, SparseRun upcoming, const double* lines, double* sum);
+  // Adds `line`, times each value, to the lines of the run's rows.
+  void (*scatter_line)(const SparseRun& run, SparseRun upcoming, const double* line, double* lines);
+
+  // Replaces NaN by fill[i * fill_step], where `fill_step` is 0 or 1.
+  void (*replace_nan)(const double* x, Index size, const double* fill, Index fill_step,
+                      double* out);
   // R's missing integer becomes NaN.
   void (*widen)(const std::int32_t* x, Index size, double* out);
   // Many observations of one variable; `weights` may be null.

@@ -5,7 +5,9 @@
 #define PRISMPCA_CORE_KERNEL_BODY_H_
 
 #include "kernel_columns.h"
+#include "kernel_narrow.h"
 #include "kernel_product.h"
+#include "kernel_sparse.h"
 #include "kernel_values.h"
 
 namespace prism {
@@ -18,9 +20,14 @@ constexpr Kernel make_kernel(const char* name) {
           pack_across,
           pack_along,
           multiply_packed,
+          add_narrow,
+          dot_narrow,
           column_dots,
           add_columns,
           add_symmetric,
+          gather_lines,
+          scatter_line,
+          replace_nan,
           widen,
           standardize_variable,
           standardize_observation,

@@ -10,14 +10,24 @@ namespace {
 
 constexpr double kNaN = __builtin_nan("");
 
+PRISM_TARGET inline void replace_nan(const double* x, Index size, const double* fill,
+                                     Index fill_step, double* out) {
+  const Vec shared = gather(fill, 0, kLanes);
+  Index i = 0;
+  for (; i + kLanes <= size; i += kLanes) {
+    const Vec value = load(x + i);
+    const Mask observed = value <= __builtin_inf();
+    store(out + i,
+          keep(observed, value) + keep(~observed, fill_step == 0 ? shared : load(fill + i)));
+  }
+  for (; i < size; ++i) out[i] = x[i] <= __builtin_inf() ? x[i] : fill[i * fill_step];
+}
+
 PRISM_TARGET inline void widen(const std::int32_t* x, Index size, double* out) {
-  using Integers = std::int32_t __attribute__((vector_size(kLanes * sizeof(std::int32_t))));
   constexpr double kMissing = INT32_MIN;
   Index i = 0;
   for (; i + kLanes <= size; i += kLanes) {
-    Integers integers;
-    __builtin_memcpy(&integers, x + i, sizeof(integers));
-    const Vec value = __builtin_convertvector(integers, Vec);
+    const Vec value = load(x + i);
     // A lane of all ones is a NaN.
     store(out + i, reinterpret_cast<Vec>(reinterpret_cast<Mask>(value) | (value == kMissing)));
   }

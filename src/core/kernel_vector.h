@@ -3,6 +3,10 @@
 #ifndef PRISMPCA_CORE_KERNEL_VECTOR_H_
 #define PRISMPCA_CORE_KERNEL_VECTOR_H_
 
+#if PRISM_LANES > 2
+#include <immintrin.h>
+#endif
+
 #include "kernel.h"
 
 #define PRISM_INLINE PRISM_TARGET inline __attribute__((always_inline))
@@ -21,6 +25,24 @@ PRISM_INLINE Vec load(const double* from) {
   Vec value;
   __builtin_memcpy(&value, from, sizeof(value));
   return value;
+}
+
+// GCC makes four instructions of a generic conversion.
+PRISM_INLINE Vec load(const std::int32_t* from) {
+#if PRISM_LANES == 8
+  return _mm512_maskz_cvtepi32_pd(0xff, _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from)));
+#elif PRISM_LANES == 4
+  return _mm256_cvtepi32_pd(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from)));
+#else
+  return Vec{static_cast<double>(from[0]), static_cast<double>(from[1])};
+#endif
+}
+
+template <std::size_t Bytes>
+PRISM_INLINE void prefetch(const void* from) {
+  PRISM_UNROLL
+  for (std::size_t at = 0; at < Bytes; at += 64)
+    __builtin_prefetch(static_cast<const char*>(from) + at, 0, 2);
 }
 
 PRISM_INLINE void store(double* to, Vec value) { __builtin_memcpy(to, &value, sizeof(value)); }

@@ -13,6 +13,7 @@ class View {
   virtual Index cols() const = 0;
   // Writes a block to column-major `out`.
   virtual void read(Range rows, Range cols, double* out, Index out_stride) const = 0;
+  virtual RawColumn column(Index /*col*/, Index /*first_row*/) const { return {}; }
 };
 
 // What products take: a window on a view or on a column-major matrix, possibly transposed. It
@@ -45,6 +46,14 @@ class Operand {
   }
 
   Operand middle_cols(Range range) const { return t().middle_rows(range).t(); }
+
+  // Whether a column is contiguous in the source; column() needs that.
+  bool column_major() const { return !transposed_; }
+
+  RawColumn column(Index col) const {
+    if (view_ != nullptr) return view_->column(cols_.first + col, rows_.first);
+    return {data_ + rows_.first + (cols_.first + col) * stride_, false, true};
+  }
 
   void copy_to(MatrixRef out) const;
 

@@ -150,6 +150,10 @@ Matrix product(Team& team, const Operand& a, const Operand& b) {
   return c;
 }
 
+void add_product(Team& team, const Operand& a, const Operand& b, MatrixRef c) {
+  run(team, {a, b.t(), 1, true, Shape::kFull}, c);
+}
+
 void subtract_product(Team& team, const Operand& a, const Operand& b, MatrixRef c) {
   run(team, {a, b.t(), -1, true, Shape::kFull}, c);
 }
@@ -158,8 +162,8 @@ void subtract_lower_product(Team& team, const Operand& a, const Operand& b, Matr
   run(team, {a, b.t(), -1, true, Shape::kLower}, c);
 }
 
-void subtract_cross_product(Team& team, const Operand& a, MatrixRef c) {
-  run(team, {a.t(), a.t(), -1, true, Shape::kCross}, c);
+void add_cross_product(Team& team, const Operand& a, MatrixRef c) {
+  run(team, {a.t(), a.t(), 1, true, Shape::kCross}, c);
 }
 
 void cross_product(Team& team, const Operand& a, MatrixRef c) {

@@ -14,14 +14,17 @@ void multiply(Team& team, const Operand& a, const Operand& b, MatrixRef c, doubl
 // a b.
 Matrix product(Team& team, const Operand& a, const Operand& b);
 
+// c += a b.
+void add_product(Team& team, const Operand& a, const Operand& b, MatrixRef c);
+
 // c -= a b.
 void subtract_product(Team& team, const Operand& a, const Operand& b, MatrixRef c);
 
 // c -= a b in the lower triangle. Values above the diagonal become meaningless.
 void subtract_lower_product(Team& team, const Operand& a, const Operand& b, MatrixRef c);
 
-// c -= a' a, likewise.
-void subtract_cross_product(Team& team, const Operand& a, MatrixRef c);
+// c += a' a, likewise.
+void add_cross_product(Team& team, const Operand& a, MatrixRef c);
 
 // c = a' a, exactly symmetric.
 void cross_product(Team& team, const Operand& a, MatrixRef c);

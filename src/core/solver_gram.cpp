@@ -5,7 +5,6 @@
 // Rotating by K = diag(values of L)^-1 C removes what is left of L in S, and leaves the problem
 // H - C'K. Its own small part is treated likewise, in memory, until what remains is rounding.
 
-#include <cmath>
 #include <functional>
 
 #include "product.h"
@@ -58,19 +57,19 @@ Projection project_data(Team& team, const Operand& a, const Matrix& vectors, Spl
   team.reduce(
       chunks.count(), work + volume(a.rows(), order, 32),
       [&](Index chunk, Team& alone) {
-        Projection negated = zero();
+        Projection sum = zero();
         for (Index b = chunks[chunk].first; b < chunks[chunk].end(); ++b) {
           const Operand block = a.middle_rows(blocks[b]);
           const Matrix scores = product(alone, block, vectors.rightCols(width));
           const Operand other = rotate_all ? Operand(scores.leftCols(split.resolved)) : block;
-          subtract_product(alone, other.t(), scores.rightCols(split.faint), negated.cross);
-          subtract_cross_product(alone, scores.rightCols(small), negated.inner);
+          add_product(alone, other.t(), scores.rightCols(split.faint), sum.cross);
+          add_cross_product(alone, scores.rightCols(small), sum.inner);
         }
-        return negated;
+        return sum;
       },
-      [&](const Projection& negated, Team&) {
-        total.cross -= negated.cross;
-        total.inner -= negated.inner;
+      [&](const Projection& sum, Team&) {
+        total.cross += sum.cross;
+        total.inner += sum.inner;
       });
   if (!rotate_all)
     total.cross = product(team, Operand(vectors.leftCols(split.resolved)).t(), total.cross);
@@ -114,16 +113,6 @@ void refine(Team& team, const Projector& project, double final_value, Vector& va
   multiply(team, small_vectors, inner_vectors, vectors.rightCols(small));
 }
 
-// Refinement can carry a value past a close neighbour, so the pairs are nearly in order.
-void restore_order(Vector& values, Matrix& vectors) {
-  for (Index j = 1; j < values.size(); ++j) {
-    for (Index i = j; i > 0 && values[i] > values[i - 1]; --i) {
-      std::swap(values[i], values[i - 1]);
-      vectors.col(i).swap(vectors.col(i - 1));
-    }
-  }
-}
-
 }  // namespace
 
 Spectrum solve_gram(Team& team, const Data& data, const Request& request) {
@@ -141,12 +130,11 @@ Spectrum solve_gram(Team& team, const Data& data, const Request& request) {
     // The zero that centring gives wide data is known, and needs no second pass.
     const bool known_zero = request.mean_centred && order == data.size(Side::kObservations);
     if (known_zero) spectrum.values[order - 1] = 0;
-    const Index kept = request.kept(spectrum.values);
-    // A tolerance also looks at the first value that is left out.
-    const Index examined = kept + (kept < request.most && !std::isnan(request.tolerance) ? 1 : 0);
-    const Index needed = std::min(request.whole_spectrum ? order : examined, order - known_zero);
+    const Index needed =
+        std::min(request.whole_spectrum ? order : request.examined(spectrum.values),
+                 order - (known_zero ? 1 : 0));
     if (needed <= count_above(spectrum.values, kResolvedShare) || spectrum.values[0] == 0) {
-      spectrum.vectors = eigen.vectors(team, kept);
+      spectrum.vectors = eigen.vectors(team, request.kept(spectrum.values));
       return spectrum;
     }
     spectrum.vectors = eigen.vectors(team, order);
@@ -155,9 +143,7 @@ Spectrum solve_gram(Team& team, const Data& data, const Request& request) {
     return project_data(team, data.along(side), vectors, split);
   };
   refine(team, project, kFinalShare * spectrum.values[0], spectrum.values, spectrum.vectors);
-  spectrum.values = spectrum.values.cwiseMax(0.0);
-  restore_order(spectrum.values, spectrum.vectors);
-  spectrum.vectors.conservativeResize(order, request.kept(spectrum.values));
+  spectrum.settle(request);
   ++spectrum.passes;
   return spectrum;
 }

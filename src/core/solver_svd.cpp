@@ -51,7 +51,7 @@ Spectrum solve_svd(Team& team, const Data& data, const Request& request) {
                     1};
   lapack::square_svd(order, spectrum.vectors.data(), spectrum.values.data());
   spectrum.values = spectrum.values.cwiseAbs2();
-  spectrum.vectors.conservativeResize(order, request.kept(spectrum.values));
+  spectrum.settle(request);
   return spectrum;
 }
 

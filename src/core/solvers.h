@@ -15,6 +15,10 @@ Spectrum solve_gram(Team& team, const Data& data, const Request& request);
 // The SVD of R, where A = Q R.
 Spectrum solve_svd(Team& team, const Data& data, const Request& request);
 
+// Block Lanczos on A'A, for the leading components. If it foresees costing more than `budget`, it
+// gives up and returns no values.
+Spectrum solve_krylov(Team& team, const Data& data, const Request& request, double budget);
+
 }  // namespace prism
 
 #endif  // PRISMPCA_CORE_SOLVERS_H_

@@ -4,6 +4,7 @@
 #ifndef PRISMPCA_CORE_SPECTRUM_H_
 #define PRISMPCA_CORE_SPECTRUM_H_
 
+#include <cmath>
 #include <limits>
 
 #include "matrix.h"
@@ -24,15 +25,21 @@ struct Request {
   double total;         // the sum of all eigenvalues
   bool whole_spectrum;  // whether the values of components that are not kept are wanted
   bool mean_centred;    // whether the observations sum to zero
+  double memory;        // the bytes that the choice of method may spend
+
+  bool fixed_count() const { return std::isnan(share) && std::isnan(tolerance); }
 
   // How many of the leading, decreasing, `values` to keep.
   Index kept(const Vector& values) const;
+
+  // How many must be accurate for kept() to be right: a tolerance also looks at the next one.
+  Index examined(const Vector& values) const;
 
   // Whether components with this sum of eigenvalues explain `share`.
   bool explained_by(double sum) const;
 };
 
-enum class Method { kAuto, kSvd, kEigen };
+enum class Method { kAuto, kSvd, kEigen, kKrylov };
 
 struct Spectrum {
   Method method;
@@ -41,6 +48,10 @@ struct Spectrum {
   int passes;      // times that the solver read the data
   // The largest |A'A v - value v| / value, for solvers that stop on it.
   double residual = std::numeric_limits<double>::quiet_NaN();
+
+  // Raises negative values to zero, sorts pairs that are nearly in order, and drops the vectors
+  // that are not kept.
+  void settle(const Request& request);
 };
 
 // How many of the decreasing `values` are above `share` of the first.

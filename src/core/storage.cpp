@@ -10,19 +10,35 @@ constexpr Index kSegmentLength = 4096;
 constexpr Index kTransposedVariables = 64;
 constexpr Index kTransposedLength = 504;  // not a power of two, to spread over the cache's sets
 
-void add_segment(const double* values, const double* weights, Range observations, Origin origin,
-                 Sums& sums) {
-  const Sums part =
-      kernel().sums(values, weights != nullptr ? weights + observations.first : nullptr,
-                    observations.size, origin.shift, origin.unit);
-  sums.weight += part.weight;
-  sums.linear += part.linear;
-  sums.squares += part.squares;
-  sums.magnitude += part.magnitude;
-  sums.missing += part.missing;
+}  // namespace
+
+Range Filling::gaps(Index col, Range rows) const {
+  const auto first = static_cast<Index>(gap_starts[col]);
+  return positions_within(gap_rows, {first, static_cast<Index>(gap_starts[col + 1]) - first}, rows);
 }
 
-}  // namespace
+const double* Storage::segment(Index col, Range rows, double* buffer) const {
+  const double* values = stored_segment(col, rows, buffer);
+  if (!filling_.active()) return values;
+  if (filling_.by_variable != nullptr) {
+    const double* fill = filling_.by_variable + (variables_in_rows_ ? rows.first : col);
+    kernel().replace_nan(values, rows.size, fill, variables_in_rows_ ? 1 : 0, buffer);
+    return buffer;
+  }
+  if (values != buffer) std::copy_n(values, rows.size, buffer);
+  const Range gaps = filling_.gaps(col, rows);
+  for (Index g = gaps.first; g < gaps.end(); ++g) {
+    buffer[filling_.gap_rows[g] - rows.first] = filling_.by_gap[g];
+  }
+  return buffer;
+}
+
+void Storage::read(Range rows, Range cols, double* out, Index out_stride) const {
+  for (Index col = cols.first; col < cols.end(); ++col, out += out_stride) {
+    const double* values = segment(col, rows, out);
+    if (values != out) std::copy_n(values, rows.size, out);
+  }
+}
 
 Index Storage::variables_per_sum() const { return variables_in_rows_ ? kTransposedVariables : 1; }
 
@@ -42,7 +58,8 @@ void Storage::sum(Range variables, Index count, const double* weights, const Ori
     for (Index v = 0; v < variables.size; ++v) {
       const double* values =
           variables_in_rows_ ? &transposed[v * length] : segment(variables.first + v, part, buffer);
-      add_segment(values, weights, part, origins[v], sums[v]);
+      sums[v] += kernel().sums(values, weights != nullptr ? weights + first : nullptr, part.size,
+                               origins[v].shift, origins[v].unit);
     }
   }
 }

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "kernel.h"
+#include "operand.h"
 #include "team.h"
 
 namespace prism {
@@ -14,21 +15,40 @@ struct Origin {
   double unit = 1;
 };
 
+// What stands in for missing values: a value for each variable, or one for each gap.
+struct Filling {
+  const double* by_variable = nullptr;
+  // The gaps of column j are gap_starts[j] to gap_starts[j + 1] - 1, in order of row.
+  const double* by_gap = nullptr;
+  const double* gap_starts = nullptr;  // whole numbers that may pass 2^31
+  const std::int32_t* gap_rows = nullptr;
+
+  bool active() const { return by_variable != nullptr || by_gap != nullptr; }
+
+  // The gaps in part of a column.
+  Range gaps(Index col, Range rows) const;
+};
+
 // The user's values where they lie, column by column. Reading is thread-safe.
-class Storage {
+class Storage : public View {
  public:
   Storage(Index rows, Index cols, bool variables_in_rows)
       : rows_(rows), cols_(cols), variables_in_rows_(variables_in_rows) {}
-  virtual ~Storage() = default;
 
-  Index rows() const { return rows_; }
-  Index cols() const { return cols_; }
+  Index rows() const final { return rows_; }
+  Index cols() const final { return cols_; }
   bool variables_in_rows() const { return variables_in_rows_; }
   Index observations() const { return variables_in_rows_ ? cols_ : rows_; }
   Index variables() const { return variables_in_rows_ ? rows_ : cols_; }
 
-  // Part of a column as doubles, NaN where missing: in place if possible, otherwise in `buffer`.
-  virtual const double* segment(Index col, Range rows, double* buffer) const = 0;
+  const Filling& filling() const { return filling_; }
+  void fill_with(const Filling& filling) { filling_ = filling; }
+
+  // Part of a column as doubles, NaN where missing and not filled: in place if possible, otherwise
+  // in `buffer`.
+  const double* segment(Index col, Range rows, double* buffer) const;
+
+  void read(Range rows, Range cols, double* out, Index out_stride) const final;
 
   // Says that a segment will be read soon.
   virtual void prefetch(Index /*col*/, Range /*rows*/) const {}
@@ -45,9 +65,13 @@ class Storage {
   virtual void visit_non_finite(Team& team, const Visitor& visit) const;
 
  private:
+  // segment(), before any filling.
+  virtual const double* stored_segment(Index col, Range rows, double* buffer) const = 0;
+
   Index rows_;
   Index cols_;
   bool variables_in_rows_;
+  Filling filling_;
 };
 
 }  // namespace prism

@@ -25,6 +25,10 @@ SymmetricEigen::SymmetricEigen(Team& team, Matrix a) : reflectors_(std::move(a))
   for (Index j = 0; j < order; ++j) values_[j] = unsorted[order_[j]] * unit;
 }
 
+double SymmetricEigen::cost(Index order, Index count) {
+  return 2.2 * volume(order, order, order + 800) + 1.3 * volume(order, order, count);
+}
+
 Matrix SymmetricEigen::vectors(Team& team, Index count) const {
   const Index rest = reflectors_.rows() - 1;
   Matrix result = allocate(rest + 1, count);

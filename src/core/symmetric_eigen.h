@@ -14,6 +14,9 @@ class SymmetricEigen {
  public:
   SymmetricEigen(Team& team, Matrix a);
 
+  // The time taken to find all values and `count` vectors, in multiply-adds of a large product.
+  static double cost(Index order, Index count);
+
   // In decreasing order.
   const Vector& values() const { return values_; }
 

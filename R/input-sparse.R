@@ -1,0 +1,40 @@
+# The Matrix package's classes. General compressed matrices of doubles are read from their slots;
+# the other sparse classes are converted to one, which keeps them sparse.
+
+#' Describe a matrix from the Matrix package
+#' @param x An object of class `Matrix` or `sparseVector`.
+#' @param argument String.
+#' @param transposed `TRUE` or `FALSE`.
+#' @noRd
+matrix_package_input <- function(x, argument, transposed) {
+  # The core trusts the slots, so an object whose slots were set by hand must not reach it.
+  problem <- methods::validObject(x, test = TRUE, complete = TRUE)
+  if (is.character(problem)) {
+    abort_prism(
+      "type", sprintf("`%s` is not a valid %s.", argument, backticks(class(x)[[1L]])),
+      x = problem[[1L]]
+    )
+  }
+  if (inherits(x, "zsparseVector")) abort_not_numbers(1i, argument)
+  if (inherits(x, "dgeMatrix")) return(new_input(x@x, dim(x), dimnames(x), argument, transposed))
+  if (inherits(x, "denseMatrix")) return(as_input(as.matrix(x), argument, transposed))
+  if (!class(x)[[1L]] %in% c("dgCMatrix", "dgRMatrix")) {
+    for (class in c("CsparseMatrix", "generalMatrix", "dMatrix")) x <- methods::as(x, class)
+  }
+  input <- new_input(x, dim(x), dimnames(x), argument, transposed)
+  input$sparse <- TRUE
+  input
+}
+
+#' Some observations and variables of a sparse input, as a new sparse matrix
+#' @param input An input.
+#' @param observations,variables Integer vectors, or `NULL` for all.
+#' @noRd
+subset_sparse <- function(input, observations, variables) {
+  values <- methods::as(input$values, "CsparseMatrix")
+  rows <- if (input$transposed) variables else observations
+  columns <- if (input$transposed) observations else variables
+  if (!is.null(columns)) values <- values[, columns, drop = FALSE]
+  if (!is.null(rows)) values <- values[rows, , drop = FALSE]
+  values
+}

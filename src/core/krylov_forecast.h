@@ -1,0 +1,22 @@
+// What block Lanczos will cost, in multiply-adds of a large dense product.
+
+#ifndef PRISMPCA_CORE_KRYLOV_FORECAST_H_
+#define PRISMPCA_CORE_KRYLOV_FORECAST_H_
+
+#include "lanczos.h"
+#include "spectrum.h"
+
+namespace prism {
+
+// The passes after which a run has seen enough of the spectrum for a forecast.
+constexpr int kProbePasses = 3;
+
+// If every wanted component stands clear of the noise.
+double best_case_cost(const Data& data, const Request& request);
+
+// From the Ritz pairs of the first kProbePasses.
+double forecast_cost(const Data& data, const Request& request, const RitzPairs& pairs);
+
+}  // namespace prism
+
+#endif  // PRISMPCA_CORE_KRYLOV_FORECAST_H_

@@ -1,0 +1,116 @@
+// Both orientations walk down the stored columns, a group of columns and a panel of rows at a time.
+// Panels are long enough to stream, and short enough for their part of the vectors to stay in
+// cache.
+
+#include "narrow_product.h"
+
+#include <vector>
+
+#include "kernel.h"
+
+namespace prism {
+namespace {
+
+constexpr Index kPanelValues = 24576;
+constexpr Index kTasks = 16;
+
+// Calls apply(product, group) for each group of the columns of `stored`, with the columns set. A
+// last group is made up by repeating a column.
+template <typename Apply>
+void for_each_group(Team& alone, const Operand& stored, const Apply& apply) {
+  NarrowProduct product{};
+  product.rows = stored.rows();
+  AlignedMatrix buffer(stored.rows(), kNarrowGroup);
+  const Index last = stored.cols() - 1;
+  for (Index first = 0; first <= last; first += kNarrowGroup) {
+    const Range group{first, std::min(kNarrowGroup, stored.cols() - first)};
+    product.integers = stored.column(first).integers;
+    bool in_place = true;
+    for (Index c = 0; c < kNarrowGroup; ++c) {
+      const RawColumn column = stored.column(std::min(first + c, last));
+      in_place = in_place && column.usable && column.integers == product.integers;
+      product.columns[c] = column.data;
+      product.upcoming[c] = stored.column(std::min(first + c + kNarrowGroup, last)).data;
+    }
+    if (!in_place) {
+      stored.middle_cols(group).copy_to(buffer.map().leftCols(group.size));
+      product.integers = false;
+      for (Index c = 0; c < kNarrowGroup; ++c) {
+        product.columns[c] = buffer.map().col(std::min(c, group.size - 1)).data();
+      }
+    }
+    apply(product, group);
+  }
+  alone.checkpoint();
+}
+
+// c += stored b.
+void add_along(Team& alone, const Operand& stored, const ConstMatrixRef& b, MatrixRef c) {
+  Eigen::Matrix<double, kNarrowGroup, Eigen::Dynamic> weights(kNarrowGroup, b.cols());
+  for_each_group(alone, stored, [&](NarrowProduct& product, Range group) {
+    if (group.size < kNarrowGroup) weights.setZero();
+    weights.topRows(group.size) = b.middleRows(group.first, group.size);
+    product.width = b.cols();
+    product.in = weights.data();
+    product.out = c.data();
+    product.stride = c.outerStride();
+    kernel().add_narrow(product);
+  });
+}
+
+// c += stored' b.
+void add_across(Team& alone, const Operand& stored, const ConstMatrixRef& b, MatrixRef c) {
+  Eigen::Matrix<double, kNarrowGroup, Eigen::Dynamic> dots(kNarrowGroup, b.cols());
+  for_each_group(alone, stored, [&](NarrowProduct& product, Range group) {
+    product.width = b.cols();
+    product.in = b.data();
+    product.out = dots.data();
+    product.stride = b.outerStride();
+    kernel().dot_narrow(product);
+    c.middleRows(group.first, group.size) += dots.topRows(group.size);
+  });
+}
+
+}  // namespace
+
+void add_narrow_product(Team& team, const Operand& a, const ConstMatrixRef& b, MatrixRef c) {
+  if (c.size() == 0 || a.cols() == 0) return;
+  const bool along = a.column_major();
+  const Operand stored = along ? a : a.t();
+  const Partition panels(stored.rows(), kPanelValues / std::max<Index>(b.cols(), 4), 16);
+  const Index bands_wanted = ceil_div(kTasks, panels.count());
+  const Partition bands(stored.cols(),
+                        std::max(ceil_div(stored.cols(), bands_wanted), 16 * kNarrowGroup),
+                        kNarrowGroup);
+  // Each task sums into aligned memory of its own, which is merged in order for each part of c.
+  const Partition& outputs = along ? panels : bands;
+  const Partition& depths = along ? bands : panels;
+  std::vector<std::atomic<Index>> merged(outputs.count());
+  const double work = volume(a.rows(), a.cols(), b.cols() + 8);
+  team.for_each(outputs.count() * depths.count(), work, [&](Index task, Team& alone) {
+    const Range output = outputs[task % outputs.count()];
+    const Index turn = task / outputs.count();
+    const Range depth = depths[turn];
+    const Operand block = a.middle_rows(output).middle_cols(depth);
+    AlignedMatrix sum(output.size, b.cols());
+    sum.map().setZero();
+    if (along) {
+      add_along(alone, block, b.middleRows(depth.first, depth.size), sum.map());
+    } else {
+      AlignedMatrix vectors(depth.size, b.cols());
+      vectors.map() = b.middleRows(depth.first, depth.size);
+      add_across(alone, block.t(), vectors.map(), sum.map());
+    }
+    alone.await(merged[task % outputs.count()], turn);
+    c.middleRows(output.first, output.size) += sum.map();
+    merged[task % outputs.count()] = turn + 1;
+  });
+}
+
+Matrix narrow_product(Team& team, const Operand& a, const ConstMatrixRef& b) {
+  Matrix c = Matrix::Zero(a.rows(), b.cols());
+  add_narrow_product(team, a, b, c);
+  return c;
+}
+
+}  // namespace prism

@@ -1,0 +1,20 @@
+#ifndef PRISMPCA_CORE_NARROW_PRODUCT_H_
+#define PRISMPCA_CORE_NARROW_PRODUCT_H_
+
+#include "operand.h"
+#include "team.h"
+
+namespace prism {
+
+// Up to this many vectors, packing the large operand costs more than it saves.
+constexpr Index kNarrowWidth = 20;
+
+// c += a b, for a large `a` and few columns in b.
+void add_narrow_product(Team& team, const Operand& a, const ConstMatrixRef& b, MatrixRef c);
+
+// a b, likewise.
+Matrix narrow_product(Team& team, const Operand& a, const ConstMatrixRef& b);
+
+}  // namespace prism
+
+#endif  // PRISMPCA_CORE_NARROW_PRODUCT_H_
