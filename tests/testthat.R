@@ -1,0 +1,4 @@
+library(testthat)
+library(prismpca)
+
+test_check("prismpca")
