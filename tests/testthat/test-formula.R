@@ -78,3 +78,13 @@ test_that("update() fits again with changed arguments", {
                   pca(~ mpg + wt, mtcars, scale. = TRUE))
   expect_same_fit(update(pca(mtcars), k = 2L), pca(mtcars, 2L))
 })
+
+test_that("a term in parentheses stays one term", {
+  expect_close(pca(~ (mpg > 20) + wt, mtcars)$sdev, prcomp(cbind(mtcars$mpg > 20, mtcars$wt))$sdev)
+})
+
+test_that("a dot does not lose a column whose name is NA", {
+  x <- measurements(9L, 3L)
+  colnames(x)[[2L]] <- NA
+  expect_close(pca(~., x)$sdev, prcomp(x)$sdev)
+})

@@ -43,3 +43,12 @@ test_that("data with a large offset comes back to the last bit", {
 test_that("more components than the fit kept are refused", {
   expect_refusal(reconstruct(pca(USArrests, 2L), k = 3L), "argument", "`k`", "from 0 to 2")
 })
+
+test_that("whitening, which would rebuild other data, is refused", {
+  expect_refusal(reconstruct(pca(USArrests), whiten = TRUE), "argument", "`whiten`")
+})
+
+test_that("a fit that keeps no components gives the centre", {
+  x <- matrix(7, 3L, 2L)
+  expect_identical(c(reconstruct(pca(x, tol = 0.1))), c(x))
+})

@@ -71,3 +71,12 @@ test_that("a column that is constant where the weights are positive can't be sca
   x <- cbind(a = 1:4, b = c(9, 0.1, 0.1, 0.1))
   expect_refusal(pca(x, scale. = TRUE, weights = 0:3), "constant", "`b`", "weights are positive")
 })
+
+test_that("one weight may dwarf all the others", {
+  x <- measurements(20L, 3L)
+  # In the limit, the unbiased covariance is half the mean square about the heavy row.
+  expected <- crossprod(sweep(x[-1L, ], 2L, x[1L, ])) / 19 / 2
+  for (light in c(1e-20, 1e-300)) {
+    expect_close(covariance(x, weights = c(1, rep(light, 19L))), expected)
+  }
+})
