@@ -5,7 +5,7 @@ test_that("covariance() and correlation() agree with base R on any shape and ins
     expected <- list(cov(x), cor(x))
     for (set in instruction_set(all = TRUE)) {
       withr::local_options(prismpca.instruction_set = set)
-      expect_close(list(covariance(x), correlation(x)), expected, info = paste(toString(shape), set))
+      expect_close(list(covariance(x), correlation(x)), expected, info = toString(c(shape, set)))
     }
   }
 })

@@ -6,7 +6,7 @@ test_that("a fit is a plain list that starts with prcomp's fields", {
                    list(dim = c(50L, 2L), dimnames = list(rownames(USArrests), c("PC1", "PC2"))))
   expect_identical(dimnames(fit$rotation), list(names(USArrests), c("PC1", "PC2")))
   expect_close(fit$variable_variance, sapply(USArrests, var))
-  expect_equal(fit[c("n", "denominator", "scale")], list(n = 50, denominator = "n-1", scale = FALSE))
+  expect_equal(list(fit$n, fit$denominator, fit$scale), list(50, "n-1", FALSE))
   expect_identical(unserialize(serialize(fit, NULL)), fit)
 })
 

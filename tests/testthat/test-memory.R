@@ -41,11 +41,16 @@ test_that("a job over the memory limit is refused, and the argument it names avo
   expect_refusal(pca(x), "memory", "20,000 x 10", "1.6 MB", "`k`", "retx = FALSE")
   expect_close(pca(x, k = 2L)$x, fit$x[, 1:2])
   expect_close(pca(x, retx = FALSE)$rotation, fit$rotation)
-  expect_refusal(pca(x, variance = 0.99), "memory")
   expect_refusal(center(x), "memory", "1.6 MB")
   expect_refusal(predict(fit, x), "memory", "1.6 MB")
   expect_refusal(reconstruct(fit), "memory", "1.6 MB")
   expect_refusal(pca(covmat = diag(400L)), "memory", "`covmat`")
+})
+
+test_that("a result whose size depends on the spectrum is refused once that is known", {
+  x <- matrix(drop(noise(1009L, 1L))[seq_len(1.2e7) %% 1009L + 1L], ncol = 8L)
+  withr::local_options(prismpca.max_memory = 5e7)
+  expect_refusal(pca(x, variance = 0.99), "memory", "96 MB", "`k`")
 })
 
 test_that("the memory limit must be a positive number", {
@@ -69,7 +74,7 @@ test_that("more than 2^31 cells are right", {
   expect_gt(length(x) - nrow(x), 2^31)
   expected <- pca(block, 2L, denominator = "n")
   fit <- pca(x, 2L, denominator = "n")
-  expect_close(fit[c("sdev", "rotation", "center")], expected[c("sdev", "rotation", "center")], 1e-9)
+  expect_close(fit[1:4], expected[1:4], 1e-9)
   expect_close(fit$x[nrow(x) - 999:0, ], expected$x, 1e-9)
   x[nrow(x), 65L] <- NA
   expect_refusal(pca(x, 2L), "missing", "row 34000000, column 65")

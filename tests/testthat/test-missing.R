@@ -36,7 +36,8 @@ test_that("na.omit fits the complete rows of matrices and data frames", {
     }
     expect_identical(fit$na.action, structure(c(r2 = 2L, r8 = 8L), class = "omit"))
     expect_equal(fit$n, nrow(x) - 2)
-    expect_same_fit(pca(t(x), 3L, scale. = TRUE, observations = "columns", na.action = na.omit), fit)
+    turned <- pca(t(x), 3L, scale. = TRUE, observations = "columns", na.action = na.omit)
+    expect_same_fit(turned, fit)
   }
 })
 

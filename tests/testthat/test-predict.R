@@ -44,7 +44,8 @@ test_that("gaps in new data are an error, or are left out or kept as NA", {
   expect_close(predict(fit, x, na.action = na.omit), expected[-2L, ])
   expect_close(predict(fit, x, na.action = na.exclude), expected)
   expect_close(predict(fit, x, na.action = na.pass), expected)
-  expect_close(predict(fit, x[2L, , drop = FALSE], na.action = na.pass), expected[2L, , drop = FALSE])
+  expect_close(predict(fit, x[2L, , drop = FALSE], na.action = na.pass),
+               expected[2L, , drop = FALSE])
   x[2L, 3L] <- Inf
   expect_refusal(predict(fit, x), "infinite", "row `r2`, column `v3`")
 })

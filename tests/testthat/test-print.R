@@ -1,4 +1,6 @@
-expect_prints <- function(fit, ...) for (piece in c(...)) expect_match(printed(fit), piece, fixed = TRUE)
+expect_prints <- function(fit, ...) {
+  for (piece in c(...)) expect_match(printed(fit), piece, fixed = TRUE)
+}
 
 test_that("print() shows the shape, the variance explained and the loadings", {
   fit <- pca(USArrests, 2L, scale. = TRUE)

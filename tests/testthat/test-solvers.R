@@ -17,7 +17,7 @@ test_that("tall, wide and square data are accurate, with and without centring an
   }
 })
 
-test_that("sizes beside the edges of tiles, panels and leaves are accurate on every instruction set", {
+test_that("sizes at the edges of tiles, panels and leaves are accurate on every instruction set", {
   for (order in c(2:9, 15:17, 23:26, 31:33, 47:49, 95:97, 145L)) {
     tall <- measurements(order + 113L, order)
     for (x in list(tall, t(tall))) {

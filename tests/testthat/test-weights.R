@@ -2,7 +2,8 @@ test_that("weights give the results of cov.wt()", {
   x <- measurements(300L, 7L)
   weights <- some_weights(300L)
   for (denominator in c("n-1", "n")) {
-    expected <- cov.wt(x, weights, cor = TRUE, method = if (denominator == "n") "ML" else "unbiased")
+    method <- if (denominator == "n") "ML" else "unbiased"
+    expected <- cov.wt(x, weights, cor = TRUE, method = method)
     expect_close(covariance(x, denominator, weights = weights), expected$cov)
     fit <- pca(x, weights = weights, denominator = denominator)
     expect_close(fit$sdev^2, eigen(expected$cov)$values)
