@@ -99,10 +99,12 @@ test_that("long work reports its progress only when interactive", {
   report <- function() {
     engine <- new_engine(1L, 0)
     engine$report("Factoring", 0.5)
-    cli::cli_progress_output("", id = environment(engine$report)$bar)
+    # Left alone, cli would draw only when its timer fires.
+    bar <- environment(engine$report)$bar
+    if (!is.null(bar)) cli::cli_progress_update(id = bar, force = TRUE)
   }
   withr::local_options(rlang_interactive = FALSE)
-  expect_silent(new_engine(1L, 0)$report("Factoring", 0.5))
+  expect_silent(report())
   withr::local_options(rlang_interactive = TRUE)
   expect_match(capture_messages(report()), "Factoring 50%", all = FALSE)
 })

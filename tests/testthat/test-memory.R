@@ -55,7 +55,7 @@ test_that("a result whose size depends on the spectrum is refused once that is k
 
 test_that("the memory limit must be a positive number", {
   withr::local_options(prismpca.max_memory = "8 GB")
-  expect_refusal(pca(USArrests), "argument", "prismpca.max_memory")
+  expect_refusal(pca(noise(20000L, 10L)), "argument", "prismpca.max_memory")
 })
 
 test_that("integers whose products pass 2^31 are right", {
