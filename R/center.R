@@ -23,7 +23,10 @@ center <- function(x, scale. = FALSE, ..., weights = NULL, na.action = na.fail, 
     check_enough_observations(transform, "n-1")
     check_scalable(transform, "Remove what is constant, or use `scale. = FALSE`.")
   }
-  restore_omitted(cpp_standardize(transform$input, transform, engine), transform$input$omitted)
+  centred <- cpp_standardize(transform$input, transform, engine)
+  if (!is.null(transform$input$omitted)) return(restore_omitted(centred, transform$input$omitted))
+  if (stats::is.mts(x)) attributes(centred)[c("tsp", "class")] <- attributes(x)[c("tsp", "class")]
+  centred
 }
 
 #' Record the rows that `na.action` left out, and put back those of `na.exclude` as `NA`

@@ -96,7 +96,7 @@ symmetric_values <- function(input) {
     abort_prism("covmat", sprintf("`covmat` %s in %s.", problem, cell))
   }
   refuse_first(!is.finite(matrix), "has a missing or infinite value")
-  if (any(diag(matrix) < 0)) refuse_first(diag(diag(matrix) < 0, input$p), "has a negative variance")
+  refuse_first(diag(diag(matrix) < 0, input$p), "has a negative variance")
   spread <- sqrt(diag(matrix))
   refuse_first(abs(matrix - t(matrix)) > 1e-8 * outer(spread, spread), "is not symmetric")
   matrix

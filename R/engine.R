@@ -51,10 +51,12 @@ new_engine <- function(threads, work, frame = parent.frame()) {
 #' @param frame Environment: the frame that holds the progress bar until it exits.
 #' @noRd
 report_progress <- function(stage, done, frame) {
-  if (!rlang::is_interactive()) return(invisible())
+  # The first test spares scripts the loading of rlang.
+  if (!getOption("rlang_interactive", interactive()) || !rlang::is_interactive()) return()
   if (is.null(frame$.progress_bar)) {
     frame$.progress_bar <- cli::cli_progress_bar(
-      format = "{cli::pb_spin} {cli::pb_status} [{cli::pb_elapsed}]", current = FALSE, .envir = frame
+      format = "{cli::pb_spin} {cli::pb_status} [{cli::pb_elapsed}]", current = FALSE,
+      .envir = frame
     )
   }
   status <- if (is.na(done)) stage else sprintf("%s %.0f%%", stage, 100 * done)

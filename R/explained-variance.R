@@ -1,7 +1,7 @@
 #' Variance explained by each component
 #'
-#' Shares are of the data's total variance, so those of a truncated fit sum to less than 1. Data with
-#' no variance has shares of 0.
+#' Shares are of the data's total variance, so those of a truncated fit sum to less than 1. Data
+#' with no variance has shares of 0.
 #'
 #' @param fit,object A fit from [pca()].
 #' @param all `TRUE` or `FALSE`: include the components that were not kept, where `fit$sdev` has
@@ -47,6 +47,6 @@ importance_table <- function(fit) {
     "Proportion of Variance" = round(shares$proportion, 5L),
     "Cumulative Proportion" = round(shares$cumulative, 5L)
   )
-  colnames(table) <- c(colnames(fit$rotation), character(ncol(table) - ncol(fit$rotation)))
+  colnames(table) <- sprintf("PC%d", shares$component)
   table
 }

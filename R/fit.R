@@ -55,7 +55,8 @@ new_fit <- function(core, transform, wanted, settings) {
     )
   )
   present <- lengths(fit, use.names = FALSE) > 0L
-  present[[2L]] <- TRUE # `tol` can leave `rotation` with no columns
+  # `tol` can leave `rotation` and `x` with no columns.
+  present[c(2L, 5L)] <- c(TRUE, !is.null(fit[[5L]]))
   fit <- fit[present]
   class(fit) <- c("prism_pca", "prcomp")
   fit
@@ -107,6 +108,8 @@ wanted_components <- function(settings, available) {
 advice_on_k <- function(k, available) {
   if (is.logical(k)) {
     "The second argument of `pca()` is `k`. Give `retx` by name."
+  } else if (inherits(k, "formula")) {
+    "To give a formula after the data, name it: `formula = ~ a + b`."
   } else if (is_number(k) && k > available) {
     sprintf("The shorter side of the data allows %s.", count_of(available, "component"))
   } else if (is_number(k) && k > 0 && k < 1) {

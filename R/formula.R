@@ -23,8 +23,11 @@ pca.formula <- function(formula, data = NULL, subset, weights, na.action, ...) {
   if (is.null(input$observation_names)) input$observation_names <- as.character(seq_len(input$n))
 
   call <- match.call()
-  weights <- evaluate_formula(eval(call$weights, data, environment(formula)))
-  subset <- evaluate_formula(eval(call$subset, data, environment(formula)))
+  in_data <- function(code) {
+    if (!is.null(code)) evaluate_formula(eval(code, data, environment(formula)))
+  }
+  weights <- in_data(call$weights)
+  subset <- in_data(call$subset)
   if (!is.null(subset)) {
     rows <- subset_rows(subset, input)
     if (length(weights) == input$n) weights <- weights[rows]
@@ -55,10 +58,12 @@ formula_data <- function(data, argument) {
 #' @param code An expression, evaluated here.
 #' @noRd
 evaluate_formula <- function(code) {
-  withCallingHandlers(code, error = function(error) {
-    if (inherits(error, "prismpca_error")) return()
-    abort_prism("formula", "Can't evaluate the formula in the data.", parent = error)
-  })
+  result <- tryCatch(list(code), error = identity)
+  if (inherits(result, "prismpca_error")) stop(result)
+  if (inherits(result, "error")) {
+    abort_prism("formula", "Can't evaluate the formula in the data.", parent = result)
+  }
+  result[[1L]]
 }
 
 #' The columns of a formula that only adds and removes columns of `data`, otherwise `NULL`
@@ -87,7 +92,8 @@ plain_columns <- function(expression, data) {
   expanded[names == "."] <- list(names(data))
   added <- rep(rev(added), rev(lengths(expanded)))
   names <- unlist(rev(expanded))
-  last_removal <- length(names) + 1L - match(names, rev(ifelse(added, NA, names)))
+  removals <- rev(which(!added))
+  last_removal <- removals[match(names, names[removals])]
   columns <- unique(names[added & (is.na(last_removal) | seq_along(names) > last_removal)])
   check_unambiguous(columns, names(data), "data", "formula")
   columns
@@ -98,9 +104,14 @@ plain_columns <- function(expression, data) {
 #' @param data A data frame, list, environment or `NULL`.
 #' @noRd
 used_terms <- function(formula, data) {
-  labels <- attr(stats::terms(formula, data = data), "term.labels")
-  if (length(labels) == 0L) abort_prism("shape", "`formula` has no columns.")
-  stats::terms(stats::reformulate(labels, intercept = FALSE, env = environment(formula)))
+  terms <- stats::terms(formula, data = data)
+  factors <- attr(terms, "factors")
+  if (length(factors) == 0L) abort_prism("shape", "`formula` has no columns.")
+  variables <- as.list(attr(terms, "variables"))[-1L]
+  join <- function(parts, operator) Reduce(function(a, b) call(operator, a, b), parts)
+  products <- lapply(seq_len(ncol(factors)), function(j) join(variables[factors[, j] > 0L], ":"))
+  used <- call("~", call("-", join(products, "+"), 1))
+  stats::terms(stats::as.formula(used, env = environment(formula)))
 }
 
 #' Some columns of any kind of data frame, uncopied
@@ -158,7 +169,7 @@ apply_design <- function(design, newdata) {
   } else if (is.data.frame(newdata)) {
     frame_columns(newdata, match(design$columns, names(newdata)))
   } else {
-    evaluate_formula(list2DF(lapply(stats::setNames(nm = design$columns), getElement, object = newdata)))
+    evaluate_formula(list2DF(as.list(newdata)[design$columns]))
   }
   input <- design_input(frame, design$terms)
   input$argument <- "newdata"

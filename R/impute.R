@@ -87,7 +87,6 @@ share_above <- function(variances, noise) {
 projection_shrinkage <- function(fit) {
   variances <- fit$sdev[seq_len(ncol(fit$rotation))]^2
   left_out <- nrow(fit$rotation) - length(variances)
-  share_above(
-    variances, if (left_out > 0L) (fit$total_variance - sum(variances)) / left_out else min(variances)
-  )
+  noise <- if (left_out > 0L) (fit$total_variance - sum(variances)) / left_out else min(variances)
+  share_above(variances, noise)
 }

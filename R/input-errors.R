@@ -64,16 +64,15 @@ abort_non_numeric_columns <- function(columns, positions, argument) {
   abort_prism(
     "type",
     sprintf(
-      "Can't use non-numeric %s of `%s`: %s.", plural("column", length(positions)), argument,
-      enumerate(labels)
+      "Can't use non-numeric %s of `%s`: %s.", plural("column", length(positions)),
+      if (argument == "formula") "data" else argument, enumerate(labels)
     ),
     stats::setNames(details, rep("x", length(shown))),
     i = if (argument == "formula") {
       "Leave such columns out of the formula, as in `~ . - name`, or convert them to numbers."
     } else {
-      sprintf(
-        "Leave such columns out with `Filter(is.numeric, %s)`, or convert them to numbers.", argument
-      )
+      sprintf("Leave such columns out with `Filter(is.numeric, %s)`, or convert them to numbers.",
+              argument)
     }
   )
 }

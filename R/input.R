@@ -44,7 +44,7 @@ as_input <- function(x, argument = "x", transposed = FALSE) {
     abort_prism(
       "type",
       sprintf("`%s` must be a matrix, data frame or vector, not %s.", argument, describe(x)),
-      i = if (is.list(x)) "Turn a list of columns into a data frame with `as.data.frame()`."
+      i = if (is.list(x) && !is.object(x)) "Use `as.data.frame()` on a list of columns."
     )
   }
   dim <- dim(x)

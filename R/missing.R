@@ -1,4 +1,5 @@
-# Missing and infinite values. The core notices them as it reads, so clean data pays for none of this.
+# Missing and infinite values. The core notices them as it reads, so clean data pays for none of
+# this.
 
 #' Check `na.action` and return it as a function
 #' @param action A function, the name of one, or `NULL` for `na.fail`.

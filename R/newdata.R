@@ -17,8 +17,17 @@ newdata_input <- function(fit, newdata, transposed) {
     lone <- is.null(dim(newdata)) && is.atomic(newdata)
     input <- as_input(newdata, "newdata", if (lone) p > 1L else transposed)
   }
+  match_variables(input, names, p, fit$dropped$position)
+}
+
+#' Pick a fit's variables out of an input
+#' @param input An input.
+#' @param names Character vector or `NULL`: the fit's variables.
+#' @param p Whole number: how many there are.
+#' @param dropped Integer vector or `NULL`: where the fitted data had constant variables.
+#' @noRd
+match_variables <- function(input, names, p, dropped) {
   found <- input$variable_names
-  dropped <- fit$dropped$position
   if (length(dropped) > 0L && input$p == p + length(dropped) &&
         (is.null(names) || identical(found[-dropped], names))) {
     return(subset_input(input, variables = seq_len(input$p)[-dropped]))

@@ -17,8 +17,8 @@
 #' Double, integer, logical, `integer64` and labelled values count as their numbers. Factors, text,
 #' dates and lists are errors that name the column; their codes are never used.
 #'
-#' A sparse matrix is centred and scaled implicitly, and stays sparse. A `dgCMatrix` or `dgRMatrix` is
-#' read in place; the other sparse classes are first converted to a `dgCMatrix`.
+#' A sparse matrix is centred and scaled implicitly, and stays sparse. A `dgCMatrix` or `dgRMatrix`
+#' is read in place; the other sparse classes are first converted to a `dgCMatrix`.
 #'
 #' @section Weights:
 #' Only the ratios of the weights matter. If they are counts of repeated rows, `denominator = "n"`
@@ -31,15 +31,16 @@
 #' They are an error unless `na.action` or `impute` says what to do.
 #' * `impute = "mean"` puts in each variable's mean. It costs nothing, but pulls incomplete
 #'   observations toward the centre.
-#' * `impute = "lowrank"` needs `k`. It alternates between fitting `k` components and filling the gaps
-#'   from them, with each component shrunk by the share of its variance that is noise (Josse and
-#'   Husson's regularised iterative PCA), until the filled values move by less than 1e-5 of a
+#' * `impute = "lowrank"` needs `k`. It alternates between fitting `k` components and filling the
+#'   gaps from them, with each component shrunk by the share of its variance that is noise (Josse
+#'   and Husson's regularised iterative PCA), until the filled values move by less than 1e-5 of a
 #'   typical value. The fit is the PCA of the completed data. `fit$imputation$converged` and
 #'   `print()` say whether it converged; after 500 iterations it stops with a warning.
 #'
 #' With `impute`, `na.action` applies only to observations that have no values at all.
 #'
-#' @param x A numeric or logical matrix, data frame or vector, or any matrix from the Matrix package.
+#' @param x A numeric or logical matrix, data frame or vector, or any matrix from the Matrix
+#'   package.
 #' @param k Whole number, or `NULL` for all: how many leading components to find.
 #' @param center `TRUE` to subtract each variable's mean, `FALSE` not to, or a numeric vector to
 #'   subtract.
@@ -70,13 +71,14 @@
 #' @param impute String: `"none"`, `"mean"` or `"lowrank"`; see Missing values.
 #' @param method String. `"svd"` is the SVD of the centred data, after a QR decomposition. `"eigen"`
 #'   decomposes the cross-product of the shorter side, and reads the data again to correct any small
-#'   components. `"krylov"` is block Lanczos, which finds only the components that are kept. `"auto"`
-#'   takes the fastest.
+#'   components. `"krylov"` is block Lanczos, which finds only the components that are kept.
+#'   `"auto"` takes the fastest.
 #' @param threads Whole number, or `NULL` for the default; see [prismpca-package].
-#' @param formula A formula with no response and numeric terms, such as `~ log(a) + b` or `~ . - id`.
+#' @param formula A formula with no response and numeric terms, such as `~ log(a) + b` or `~ . -
+#'   id`.
 #' @param data A data frame, list or matrix that holds the formula's variables, or `NULL`.
-#' @param subset A logical, numeric or character vector that picks rows. Like `weights`, it is looked
-#'   up in `data` first.
+#' @param subset A logical, numeric or character vector that picks rows. Like `weights`, it is
+#'   looked up in `data` first.
 #' @return A plain list of class `c("prism_pca", "prcomp")`, with no copy of the data:
 #' \describe{
 #'   \item{`sdev`}{The components' standard deviations. With `k` or `variance` and more than 500 of
@@ -85,15 +87,15 @@
 #'   \item{`rotation`}{The loadings: a row per variable, and columns `PC1`, `PC2`, and so on.}
 #'   \item{`center`, `scale`}{What was subtracted and divided by, or `FALSE`.}
 #'   \item{`x`}{The scores, if `retx`.}
-#'   \item{`total_variance`, `variable_variance`}{The variance after centring and scaling, in all and
-#'     by variable. Every share that the package reports is a share of `total_variance`.}
+#'   \item{`total_variance`, `variable_variance`}{The variance after centring and scaling, in all
+#'     and by variable. Every share that the package reports is a share of `total_variance`.}
 #'   \item{`n`, `denominator`, `weights`, `observations`}{The number of observations used, and the
 #'     settings. Weights are rescaled to average 1.}
 #'   \item{`residual_ss`}{Each observation's squared distance from the kept components, if `retx`.}
 #'   \item{`center_remainder`}{What `center` lacks of the exact means.}
 #'   \item{`variable_mean`}{The means, if `center` is something else.}
-#'   \item{`impute`, `imputation`}{The setting and, if there were gaps, their `count`; for `"lowrank"`
-#'     also the `iterations`, whether it `converged`, and each component's `shrinkage`.}
+#'   \item{`impute`, `imputation`}{The setting and, if there were gaps, their `count`; for
+#'     `"lowrank"` also the `iterations`, whether it `converged`, and each component's `shrinkage`.}
 #'   \item{`dropped`}{The positions and values of dropped constant variables, if any.}
 #'   \item{`na.action`}{The observations left out, if any.}
 #'   \item{`solver`}{The `method` that ran, its `passes` over the data, its largest relative

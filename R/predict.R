@@ -7,8 +7,8 @@
 #'
 #' @inheritParams pca
 #' @param object A fit from [pca()].
-#' @param newdata A dense or sparse matrix, a data frame, or a vector for one observation. If it is missing or
-#'   `NULL`, the fitted observations are used.
+#' @param newdata A dense or sparse matrix, a data frame, or a vector for one observation. If it is
+#'   missing or `NULL`, the fitted observations are used.
 #' @param ... Must be empty.
 #' @param whiten `TRUE` or `FALSE`: divide each component's scores by its standard deviation?
 #' @param observations String: `"rows"` or `"columns"`, where `newdata` has its observations. The
@@ -16,8 +16,8 @@
 #' @param na.action Function, or its name. Missing values are an error by default;
 #'   [stats::na.omit()] leaves their observations out, and [stats::na.exclude()] or
 #'   [stats::na.pass()] gives them `NA`.
-#' @param impute String: how to fill gaps in `newdata`, by default as in the fit. `"mean"` puts in the
-#'   fitted means, which pulls scores toward the origin. `"lowrank"` puts in what the components
+#' @param impute String: how to fill gaps in `newdata`, by default as in the fit. `"mean"` puts in
+#'   the fitted means, which pulls scores toward the origin. `"lowrank"` puts in what the components
 #'   predict from the observation's other values, which does not; it works on any fit.
 #' @return A numeric matrix with a row per observation and a column per component.
 #' @seealso [reconstruct()]
@@ -73,7 +73,14 @@ project <- function(fit, newdata, observations = fit$observations, na.action = n
     if (impute == "none" && length(gaps$first_missing) > 0L) abort_missing(input, gaps, TRUE)
     abort_prism("range", "The scores of `newdata` are too large for a double.")
   }
-  lapply(result[c(TRUE, residuals)], stats::napredict, omit = input$omitted)
+  # napredict() can't restore the names of rows if none is left.
+  lapply(result[c(TRUE, residuals)], function(part) {
+    padded <- stats::napredict(input$omitted, part)
+    if (input$n == 0L && is.matrix(part) && nrow(padded) > 0L) {
+      rownames(padded) <- names(input$omitted)
+    }
+    padded
+  })
 }
 
 #' The transform that a fit applied to its data

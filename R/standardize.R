@@ -4,10 +4,12 @@
 #' Work out how to centre, scale and weight an input
 #' @param input An input.
 #' @param center,scale `TRUE`, `FALSE`, or a numeric vector with a value per variable.
-#' @param settings List: `denominator`, `weights`, `na.action` and, if the caller takes it, `impute`.
+#' @param settings List: `denominator`, `weights`, `na.action` and, if the caller takes it,
+#'   `impute`.
 #' @param engine List from `new_engine()`.
 #' @return The transform. Its `input` has lost any omitted observations; `spread` is each variable's
-#'   root mean square about its centre, before scaling. Callers that scale must deal with zeros in it.
+#'   root mean square about its centre, before scaling. Callers that scale must deal with zeros in
+#'   it.
 #' @noRd
 standardize <- function(input, center, scale, settings, engine) {
   check_not_empty(input)
@@ -53,7 +55,8 @@ standardize <- function(input, center, scale, settings, engine) {
 summarize <- function(input, weights, about, denominator, engine) {
   if (!is.null(weights)) weights <- normalize_weights(weights)
   divisor <- variance_divisor(input$n, weights, denominator)
-  c(cpp_summarize(input, weights, about, divisor, engine), list(weights = weights, divisor = divisor))
+  summary <- cpp_summarize(input, weights, about, divisor, engine)
+  c(summary, list(weights = weights, divisor = divisor))
 }
 
 #' Check a `center` or `scale.` that is not `TRUE` or `FALSE`

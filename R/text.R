@@ -44,7 +44,9 @@ enumerate <- function(items, last = "and", most = 5L) {
 #' A whole number with thousands marks
 #' @param n Number.
 #' @noRd
-format_count <- function(n) formatC(n, format = "f", digits = 0L, big.mark = ",", decimal.mark = ".")
+format_count <- function(n) {
+  formatC(n, format = "f", digits = 0L, big.mark = ",", decimal.mark = ".")
+}
 
 #' A noun in the number that fits
 #' @param noun String.
@@ -71,6 +73,7 @@ describe <- function(x) {
   } else if (length(x) == 1L) {
     backticks(deparse(as.vector(x), control = NULL)[1L])
   } else {
-    paste("a", mode(x), if (is.matrix(x)) "matrix of" else "vector of", count_of(length(x), "value"))
+    shape <- if (is.matrix(x)) "matrix" else "vector"
+    paste("a", mode(x), shape, "of", count_of(length(x), "value"))
   }
 }

@@ -14,7 +14,8 @@ center(
 )
 }
 \arguments{
-\item{x}{A numeric or logical matrix, data frame or vector, or any matrix from the Matrix package.}
+\item{x}{A numeric or logical matrix, data frame or vector, or any matrix from the Matrix
+package.}
 
 \item{scale.}{\code{TRUE} to divide each column by its standard deviation, \code{FALSE} not to, or a
 numeric vector of divisors.}

@@ -17,7 +17,8 @@ covariance(
 correlation(x, ..., weights = NULL, na.action = na.fail, threads = NULL)
 }
 \arguments{
-\item{x}{A numeric or logical matrix, data frame or vector, or any matrix from the Matrix package.}
+\item{x}{A numeric or logical matrix, data frame or vector, or any matrix from the Matrix
+package.}
 
 \item{denominator}{String: \code{"n-1"} for the unbiased covariance, or \code{"n"} for the Gaussian
 maximum-likelihood one.}

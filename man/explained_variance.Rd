@@ -24,8 +24,8 @@ them?}
 \code{summary()} gives the fit with an \code{importance} matrix added, as for \code{\link[stats:prcomp]{stats::prcomp()}}.
 }
 \description{
-Shares are of the data's total variance, so those of a truncated fit sum to less than 1. Data with
-no variance has shares of 0.
+Shares are of the data's total variance, so those of a truncated fit sum to less than 1. Data
+with no variance has shares of 0.
 }
 \examples{
 fit <- pca(mtcars, k = 3, scale. = TRUE)

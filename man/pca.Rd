@@ -36,8 +36,8 @@ pca(x, ...)
 
 \item{data}{A data frame, list or matrix that holds the formula's variables, or \code{NULL}.}
 
-\item{subset}{A logical, numeric or character vector that picks rows. Like \code{weights}, it is looked
-up in \code{data} first.}
+\item{subset}{A logical, numeric or character vector that picks rows. Like \code{weights}, it is
+looked up in \code{data} first.}
 
 \item{weights}{Numeric vector with a weight per observation, or \code{NULL}. Only their ratios matter,
 as in \code{\link[stats:cov.wt]{stats::cov.wt()}}: \code{"n-1"} is its \code{"unbiased"} and \code{"n"} its \code{"ML"}.}
@@ -49,7 +49,8 @@ as \code{NA}. A formula follows \code{getOption("na.action")}.}
 \item{...}{For a formula, the other arguments of \code{pca()}. Otherwise it must be empty: an unknown
 argument is an error.}
 
-\item{x}{A numeric or logical matrix, data frame or vector, or any matrix from the Matrix package.}
+\item{x}{A numeric or logical matrix, data frame or vector, or any matrix from the Matrix
+package.}
 
 \item{k}{Whole number, or \code{NULL} for all: how many leading components to find.}
 
@@ -86,8 +87,8 @@ which is then read as it is. Scores have a row per observation either way.}
 
 \item{method}{String. \code{"svd"} is the SVD of the centred data, after a QR decomposition. \code{"eigen"}
 decomposes the cross-product of the shorter side, and reads the data again to correct any small
-components. \code{"krylov"} is block Lanczos, which finds only the components that are kept. \code{"auto"}
-takes the fastest.}
+components. \code{"krylov"} is block Lanczos, which finds only the components that are kept.
+\code{"auto"} takes the fastest.}
 
 \item{threads}{Whole number, or \code{NULL} for the default; see \link{prismpca-package}.}
 }
@@ -100,15 +101,15 @@ kept; otherwise all.}
 \item{\code{rotation}}{The loadings: a row per variable, and columns \code{PC1}, \code{PC2}, and so on.}
 \item{\code{center}, \code{scale}}{What was subtracted and divided by, or \code{FALSE}.}
 \item{\code{x}}{The scores, if \code{retx}.}
-\item{\code{total_variance}, \code{variable_variance}}{The variance after centring and scaling, in all and
-by variable. Every share that the package reports is a share of \code{total_variance}.}
+\item{\code{total_variance}, \code{variable_variance}}{The variance after centring and scaling, in all
+and by variable. Every share that the package reports is a share of \code{total_variance}.}
 \item{\code{n}, \code{denominator}, \code{weights}, \code{observations}}{The number of observations used, and the
 settings. Weights are rescaled to average 1.}
 \item{\code{residual_ss}}{Each observation's squared distance from the kept components, if \code{retx}.}
 \item{\code{center_remainder}}{What \code{center} lacks of the exact means.}
 \item{\code{variable_mean}}{The means, if \code{center} is something else.}
-\item{\code{impute}, \code{imputation}}{The setting and, if there were gaps, their \code{count}; for \code{"lowrank"}
-also the \code{iterations}, whether it \code{converged}, and each component's \code{shrinkage}.}
+\item{\code{impute}, \code{imputation}}{The setting and, if there were gaps, their \code{count}; for
+\code{"lowrank"} also the \code{iterations}, whether it \code{converged}, and each component's \code{shrinkage}.}
 \item{\code{dropped}}{The positions and values of dropped constant variables, if any.}
 \item{\code{na.action}}{The observations left out, if any.}
 \item{\code{solver}}{The \code{method} that ran, its \code{passes} over the data, its largest relative
@@ -138,8 +139,8 @@ and R's random stream is not used.
 Double, integer, logical, \code{integer64} and labelled values count as their numbers. Factors, text,
 dates and lists are errors that name the column; their codes are never used.
 
-A sparse matrix is centred and scaled implicitly, and stays sparse. A \code{dgCMatrix} or \code{dgRMatrix} is
-read in place; the other sparse classes are first converted to a \code{dgCMatrix}.
+A sparse matrix is centred and scaled implicitly, and stays sparse. A \code{dgCMatrix} or \code{dgRMatrix}
+is read in place; the other sparse classes are first converted to a \code{dgCMatrix}.
 }
 
 \section{Weights}{
@@ -157,9 +158,9 @@ They are an error unless \code{na.action} or \code{impute} says what to do.
 \itemize{
 \item \code{impute = "mean"} puts in each variable's mean. It costs nothing, but pulls incomplete
 observations toward the centre.
-\item \code{impute = "lowrank"} needs \code{k}. It alternates between fitting \code{k} components and filling the gaps
-from them, with each component shrunk by the share of its variance that is noise (Josse and
-Husson's regularised iterative PCA), until the filled values move by less than 1e-5 of a
+\item \code{impute = "lowrank"} needs \code{k}. It alternates between fitting \code{k} components and filling the
+gaps from them, with each component shrunk by the share of its variance that is noise (Josse
+and Husson's regularised iterative PCA), until the filled values move by less than 1e-5 of a
 typical value. The fit is the PCA of the completed data. \code{fit$imputation$converged} and
 \code{print()} say whether it converged; after 500 iterations it stops with a warning.
 }

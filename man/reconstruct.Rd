@@ -18,8 +18,8 @@ reconstruct(
 \arguments{
 \item{fit}{A fit from \code{\link[=pca]{pca()}}.}
 
-\item{newdata}{A dense or sparse matrix, a data frame, or a vector for one observation. If it is missing or
-\code{NULL}, the fitted observations are used.}
+\item{newdata}{A dense or sparse matrix, a data frame, or a vector for one observation. If it is
+missing or \code{NULL}, the fitted observations are used.}
 
 \item{k}{Whole number: how many components to use, from 0 (the centre alone) to all that the fit
 kept, which is the default.}
@@ -33,8 +33,8 @@ default is as in the fitted data.}
 \code{\link[stats:na.fail]{stats::na.omit()}} leaves their observations out, and \code{\link[stats:na.fail]{stats::na.exclude()}} or
 \code{\link[stats:na.fail]{stats::na.pass()}} gives them \code{NA}.}
 
-\item{impute}{String: how to fill gaps in \code{newdata}, by default as in the fit. \code{"mean"} puts in the
-fitted means, which pulls scores toward the origin. \code{"lowrank"} puts in what the components
+\item{impute}{String: how to fill gaps in \code{newdata}, by default as in the fit. \code{"mean"} puts in
+the fitted means, which pulls scores toward the origin. \code{"lowrank"} puts in what the components
 predict from the observation's other values, which does not; it works on any fit.}
 
 \item{threads}{Whole number, or \code{NULL} for the default; see \link{prismpca-package}.}

@@ -115,7 +115,7 @@ Rcpp::NumericMatrix cpp_covariance(const Rcpp::List& input, const Rcpp::List& tr
       prism::correlation(team, data.weighted(), bridge::map(result));
     } else {
       prism::covariance(team, data.weighted(), divisor,
-                        bridge::optional_doubles(transform["scale"]), bridge::map(result));
+                        bridge::optional_doubles(transform["scale"]), REAL_RO(transform["spread"]), bridge::map(result));
     }
   });
   bridge::set_dimnames(result, input["variable_names"], input["variable_names"]);

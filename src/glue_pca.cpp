@@ -30,9 +30,9 @@ prism::Request request_of(const Rcpp::List& wanted, double total, bool mean_cent
 }
 
 // The power of two that brings extreme data near unit size, so that its squares stay in range.
-double safe_unit(double total_variance) {
-  const bool extreme = total_variance > 1e60 || (total_variance > 0 && total_variance < 1e-60);
-  return extreme ? std::ldexp(1.0, -std::ilogb(total_variance) / 2) : 1;
+double safe_unit(double total_variance, double divisor) {
+  const int exponent = total_variance > 0 ? std::ilogb(total_variance) + std::ilogb(divisor) : 0;
+  return std::abs(exponent) > 200 ? std::ldexp(1.0, -exponent / 2) : 1;
 }
 
 Rcpp::NumericVector to_r(const prism::Vector& values) {
@@ -52,8 +52,8 @@ Rcpp::List cpp_pca(const Rcpp::List& input, const Rcpp::List& transform, const R
                    const std::string& method, bool with_scores, const Rcpp::List& engine) {
   const auto divisor = Rcpp::as<double>(transform["divisor"]);
   const auto total_variance = Rcpp::as<double>(transform["total_variance"]);
-  const double unit = safe_unit(total_variance);
-  const prism::Request request = request_of(wanted, total_variance * unit * unit * divisor,
+  const double unit = safe_unit(total_variance, divisor);
+  const prism::Request request = request_of(wanted, total_variance * unit * (unit * divisor),
                                             Rcpp::as<bool>(transform["mean_centred"]));
   prism::Spectrum spectrum{};
   Rcpp::NumericMatrix rotation;
@@ -90,7 +90,7 @@ Rcpp::List cpp_pca(const Rcpp::List& input, const Rcpp::List& transform, const R
     residuals.attr("names") = static_cast<SEXP>(input["observation_names"]);
   }
   return Rcpp::List::create(
-      Rcpp::_["sdev"] = to_r((spectrum.values / divisor).cwiseSqrt() / unit),
+      Rcpp::_["sdev"] = to_r(spectrum.values.cwiseSqrt() / (std::sqrt(divisor) * unit)),
       Rcpp::_["rotation"] = rotation, Rcpp::_["scores"] = scores, Rcpp::_["residuals"] = residuals,
       Rcpp::_["method"] = kMethodNames[static_cast<int>(spectrum.method)],
       Rcpp::_["passes"] = spectrum.passes, Rcpp::_["residual"] = spectrum.residual);

@@ -1,6 +1,5 @@
 #include "impute.h"
 
-#include <Eigen/Cholesky>
 #include <numeric>
 #include <vector>
 

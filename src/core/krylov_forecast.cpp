@@ -10,7 +10,7 @@ namespace {
 double cost_of(const Data& data, Index count, bool in_bulk) {
   const Index order = data.size(data.shorter_side());
   const auto k = static_cast<double>(count);
-  const double passes = in_bulk ? 2.8 * std::cbrt(order) + 0.55 * k : 4.5 + 0.32 * k;
+  const double passes = in_bulk ? 3.3 * std::cbrt(order) + 0.55 * k : 4.5 + 0.32 * k;
   return passes * Lanczos::step_cost(data, kSparseWidth, std::min(order, 3 * count / 2 + 64));
 }
 

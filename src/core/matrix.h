@@ -1,9 +1,9 @@
 #ifndef PRISMPCA_CORE_MATRIX_H_
 #define PRISMPCA_CORE_MATRIX_H_
 
-#include <Eigen/Core>
 #include <cstdint>
 
+#include "eigen.h"
 #include "index.h"
 #include "memory.h"
 

@@ -39,6 +39,8 @@ Spectrum solve_by(Team& team, const Data& data, const Request& request, Method m
 
 Spectrum solve(Team& team, const Data& data, const Request& request, Method method) {
   Spectrum spectrum = solve_by(team, data, request, method);
+  // A lone value is the total, which was summed with more care.
+  if (data.size(data.shorter_side()) == 1) spectrum.values[0] = request.total;
   // Centred observations sum to zero, so n of them span at most n - 1 directions.
   const Index n = data.size(Side::kObservations);
   if (request.mean_centred && spectrum.values.size() == n) spectrum.values[n - 1] = 0;

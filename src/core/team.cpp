@@ -163,13 +163,13 @@ class Team::Pool {
   std::mutex mutex_;
   std::condition_variable wake_;
 
-  alignas(64) std::atomic<bool> cancelled_{false};
+  std::atomic<bool> cancelled_{false};
   std::exception_ptr failure_;
 
   const char* stage_ = "Working";
   double stage_work_ = 0;
   Clock::time_point next_report_ = Clock::now() + kMonitorInterval;
-  alignas(64) std::atomic<std::int64_t> work_done_{0};
+  std::atomic<std::int64_t> work_done_{0};
 };
 
 Team::Team(int threads, Monitor monitor)

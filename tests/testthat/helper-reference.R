@@ -41,3 +41,11 @@ signed_prcomp <- function(...) {
   if (!is.null(fit$x)) fit$x <- sweep(fit$x, 2L, signs, "*")
   fit
 }
+
+#' A matrix with its columns' means in its gaps
+#' @param x Numeric matrix.
+#' @param weights Numeric vector.
+mean_filled <- function(x, weights = rep(1, nrow(x))) {
+  means <- apply(x, 2L, weighted.mean, weights, na.rm = TRUE)
+  ifelse(is.na(x), rep(means, each = nrow(x)), x)
+}

@@ -97,10 +97,9 @@ test_that("a time limit stops long work, and the session goes on", {
 test_that("long work reports its progress only when interactive", {
   withr::local_options(cli.progress_show_after = 0, cli.dynamic = FALSE)
   report <- function() {
-    engine <- new_engine(1L, 0)
-    engine$report("Factoring", 0.5)
+    report_progress("Factoring", 0.5, environment())
     # Left alone, cli would draw only when its timer fires.
-    bar <- environment(engine$report)$bar
+    bar <- environment()$.progress_bar
     if (!is.null(bar)) cli::cli_progress_update(id = bar, force = TRUE)
   }
   withr::local_options(rlang_interactive = FALSE)

@@ -21,6 +21,8 @@ test_that("summary() holds and prints what it does for prcomp", {
   for (rank in c(2L, 4L)) {
     found <- summary(pca(USArrests, rank. = rank, scale. = TRUE))
     expected <- summary(prcomp(USArrests, rank. = rank, scale. = TRUE))
+    # prcomp leaves the components that are not kept unnamed, which broom reads as NA.
+    colnames(expected$importance) <- paste0("PC", 1:4)
     expect_close(found$importance, expected$importance)
     expect_identical(printed(found), printed(expected))
   }
