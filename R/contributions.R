@@ -1,0 +1,56 @@
+#' How variables and components relate
+#'
+#' Needs only the fit, and is right when the fit is truncated or unscaled.
+#'
+#' @inheritParams distances
+#' @return A data frame with a row per variable and component:
+#' \describe{
+#'   \item{`variable`, `component`}{The variable's name (or number, as text), and the component's
+#'     number.}
+#'   \item{`loading`}{The entry of `fit$rotation`.}
+#'   \item{`correlation`}{Between the variable and the component's scores; `NA` for a constant
+#'     variable. If the data was not centred on its means, it is the cosine about the centre used.}
+#'   \item{`cos2`}{The squared correlation: the share of the variable's variance that the component
+#'     explains. It sums to 1 over all components, kept or not.}
+#'   \item{`contribution`}{The percentage of the component that is due to the variable, which sums
+#'     to 100 over the variables. It is `NA` for a component with no variance.}
+#' }
+#' @seealso [distances()], and `type = "loadings"` in [plot.prism_pca()]
+#' @examples
+#' contributions(pca(USArrests, scale. = TRUE), k = 2)
+#' @export
+contributions <- function(fit, k = NULL) {
+  check_fit(fit)
+  components <- seq_len(leading_count(fit, k))
+  p <- nrow(fit$rotation)
+  check_result_size(as.double(p) * length(components), 6L)
+  list2DF(c(
+    list(
+      variable = rep(variable_labels(fit, seq_len(p)), length(components)),
+      component = rep(components, each = p)
+    ),
+    lapply(variable_measures(fit, components), as.vector)
+  ))
+}
+
+#' Matrices of `loading`, `correlation`, `cos2` and `contribution`, with a row per variable
+#' @param fit A fit.
+#' @param components Integer vector.
+#' @noRd
+variable_measures <- function(fit, components) {
+  loading <- fit$rotation[, components, drop = FALSE]
+  sdev <- resolved_sdev(fit)[components]
+  spread <- sqrt(unname(fit$variable_variance))
+  spread[spread == 0] <- NA
+  # A negative divisor turned the variable round.
+  if (!isFALSE(fit$scale)) spread <- spread * sign(unname(fit$scale))
+  # A variable's covariance with a score is its loading times sdev^2.
+  correlation <- loading * rep(sdev, each = nrow(loading)) / spread
+  beyond <- which(abs(correlation) > 1)
+  correlation[beyond] <- sign(correlation[beyond])
+  contribution <- 100 * loading^2
+  contribution[, sdev == 0] <- NA
+  list(
+    loading = loading, correlation = correlation, cos2 = correlation^2, contribution = contribution
+  )
+}
