@@ -1,0 +1,40 @@
+template:
+  bootstrap: 5
+
+reference:
+- title: Fit components
+  contents:
+  - pca
+  - print.prism_pca
+- title: Apply a fit
+  contents:
+  - predict.prism_pca
+  - reconstruct
+  - fitted.prism_pca
+- title: Understand a fit
+  contents:
+  - explained_variance
+  - contributions
+  - distances
+- title: Plot and report
+  contents:
+  - plot.prism_pca
+  - biplot.prism_pca
+  - autoplot.prism_pca
+  - pca_report
+- title: Work with other packages
+  contents:
+  - tidy.prism_pca
+  - as_factoextra
+- title: Centre data and find covariances
+  contents:
+  - center
+  - covariance
+- title: Settings and data
+  contents:
+  - prismpca-package
+  - instruction_set
+  - food_ratings
+
+# docs/ holds pages that pkgdown must not overwrite.
+destination: site
