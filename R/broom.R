@@ -78,8 +78,7 @@ augment.prism_pca <- function(x, data = NULL, newdata = NULL, ...) { # nolint: n
       (is.matrix(newdata) || is.data.frame(newdata))
     data <- if (beside) as_frame(newdata)
     if (beside && nrow(data) > nrow(scores)) {
-      complete <- !is.na(project(x, newdata, "rows", stats::na.pass)$scores[, 1L])
-      data <- data[complete, , drop = FALSE]
+      data <- data[scored_rows(x, newdata, "rows", reading), , drop = FALSE]
     }
   }
   names <- if (!is.null(data)) rownames(data) else rownames(scores)

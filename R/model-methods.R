@@ -13,7 +13,7 @@
 #' @param formula. A formula, for a fit made from one. A `.` in it stands for the old terms.
 #' @param evaluate `TRUE` to fit, or `FALSE` to return the call.
 #' @param ... For `update()`, named arguments of [pca()]; `NULL` removes one. For `residuals()`,
-#'   further arguments of [predict.prism_pca()]. `nobs()` ignores them, and `fitted()` takes none.
+#'   further arguments of [reconstruct()]. `nobs()` ignores them, and `fitted()` takes none.
 #' @return `fitted()` and `residuals()` give a numeric matrix in the data's layout and units,
 #'   `nobs()` a whole number, and `update()` a fit or a call.
 #' @examples
@@ -44,8 +44,7 @@ residuals.prism_pca <- function(object, newdata, k = NULL, ...,
   rebuilt <- reconstruct(object, newdata, k, ..., observations = observations)
   values <- input_matrix(original_input(object, newdata, transposed))
   if (length(values) > length(rebuilt)) {
-    used <- setdiff(seq_len(ncol(values)), object$dropped$position)
-    values <- values[stats::complete.cases(values[, used]), , drop = FALSE]
+    values <- values[scored_rows(object, newdata, observations, list(...)), , drop = FALSE]
   }
   if (transposed) t(values) - rebuilt else values - rebuilt
 }

@@ -66,3 +66,14 @@ per_observation <- function(values, name, scores, omitted) {
 own_row_names <- function(table) {
   if (!is.data.frame(table) || .row_names_info(table) > 0L) rownames(table)
 }
+
+#' Which observations of new data get scores, where `na.action` leaves some out
+#' @param fit A fit.
+#' @param newdata Any object.
+#' @param observations String.
+#' @param reading List: the user's arguments of `predict()`.
+#' @noRd
+scored_rows <- function(fit, newdata, observations, reading) {
+  impute <- if (is.null(reading[["impute"]])) fit$impute else reading[["impute"]]
+  !is.na(project(fit, newdata, observations, stats::na.pass, impute)$scores[, 1L])
+}

@@ -26,7 +26,9 @@ images_figure <- function(fit, show = c("mean", "components"), dim = NULL, byrow
   mean_name <- if (is.null(fit$center_remainder) && is.null(fit$covmat)) "Centre" else "Mean"
   parts <- function(i) {
     weights <- samples$scores[i, seq_len(k)]
-    terms <- sprintf("%s %.3g x PC%d", ifelse(weights < 0, "-", "+"), abs(weights), seq_len(k))
+    # The axes of a low-rank imputation are shrunk, which the captions must count.
+    shown <- weights * c(fit$imputation$shrinkage, rep(1, k))[seq_len(k)]
+    terms <- sprintf("%s %.3g x PC%d", ifelse(shown < 0, "-", "+"), abs(shown), seq_len(k))
     c(
       samples$tiles[i], list(new_tile(basis$center + basis$axes %*% weights, "Rebuilt", "rebuilt")),
       list(new_tile(basis$center, paste("=", mean_name))), component_tiles(terms)

@@ -23,7 +23,7 @@ tiles_panel <- function(tiles, dim, byrow, palette, across) {
   pictures <- lapply(Filter(function(tile) tile$kind == "picture", tiles), `[[`, "values")
   plain <- list(
     colours = grDevices::colorRampPalette(palette)(255L),
-    range = if (length(pictures) > 0L) range(unlist(pictures))
+    range = if (length(pictures) > 0L) ends_of(unlist(pictures))
   )
   diverging <- grDevices::hcl.colors(255L, "Blue-Red 3")
   height <- dim[[1L]] / dim[[2L]]

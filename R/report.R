@@ -14,7 +14,7 @@
 #' @param colour String: the column that colours the scores, which is then not analysed. By default,
 #'   the first factor or text column with 2 to 8 values.
 #' @param scale. `TRUE` or `FALSE`: give every variable the same variance?
-#' @param variance Number above 0 and up to 1: describe the fewest components, up to 10, that
+#' @param variance Number between 0 and 1: describe the fewest components, up to 10, that
 #'   explain this share.
 #' @return The path of the file, invisibly.
 #' @examplesIf requireNamespace("rmarkdown", quietly = TRUE) && rmarkdown::pandoc_available()
@@ -30,7 +30,7 @@ pca_report <- function(data, file, colour = NULL, scale. = TRUE, variance = 0.8)
   }
   if (!is.null(colour)) data_column(data, colour, "colour")
   check_flag(scale., "scale.")
-  wanted_components(list(variance = if (is.null(variance)) NA else variance), 1L)
+  check_level(variance, "variance")
   rlang::check_installed("rmarkdown", "to write a report.")
 
   # The library may be read-only, and rendering writes beside its input.

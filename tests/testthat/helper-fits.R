@@ -18,6 +18,7 @@ varied_fits <- function() {
     columns = case(t(x), 3L, observations = "columns"),
     dropped = case(constant, 3L, scale. = TRUE, constant = "drop"), flat = case(flat),
     wide = case(x[1:4, ]), huge = case(x * 1e150, 3L), tiny = case(x * 1e-150, 3L),
+    krylov = case(x, 3L, method = "krylov"),
     formula = list(fit = pca(~., as.data.frame(x), k = 3L), data = as.data.frame(x))
   )
 }
