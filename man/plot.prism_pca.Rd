@@ -2,42 +2,123 @@
 % Please edit documentation in R/plot.R
 \name{plot.prism_pca}
 \alias{plot.prism_pca}
-\alias{biplot.prism_pca}
 \title{Plot a fit}
 \usage{
 \method{plot}{prism_pca}(
   x,
-  type = c("scree", "barplot", "lines"),
-  npcs = min(10L, length(x$sdev)),
-  main = NULL,
+  type = c("scree", "scores", "loadings", "biplot", "distances", "images", "barplot",
+    "lines"),
   ...
 )
-
-\method{biplot}{prism_pca}(x, choices = 1:2, ...)
 }
 \arguments{
 \item{x}{A fit from \code{\link[=pca]{pca()}}.}
 
-\item{type}{String: \code{"scree"} for shares as bars with their running total, or \code{"barplot"} or
-\code{"lines"} for the variances, as \code{\link[stats:screeplot]{stats::screeplot()}} draws them.}
+\item{type}{String: which plot.}
 
-\item{npcs}{Whole number: how many components to show.}
-
-\item{main}{String or \code{NULL}: the title.}
-
-\item{...}{Graphical parameters, or arguments of \code{\link[stats:biplot.princomp]{stats::biplot.prcomp()}}.}
-
-\item{choices}{Integer vector: the two components to show.}
+\item{...}{The named arguments of that type, listed below; \code{main}, \code{sub}, \code{xlab}, \code{ylab}, \code{xlim},
+\code{ylim} and \code{asp}; \code{col}, \code{pch} and \code{cex} for the points or bars; and settings of
+\code{\link[graphics:par]{graphics::par()}}. Any other is an error.}
 }
 \value{
 \code{x}, invisibly.
 }
 \description{
-\code{plot()} draws a scree plot of each component's share of the total variance. \code{biplot()} draws
-scores and loadings together, as it does for \code{\link[stats:prcomp]{stats::prcomp()}}.
+Draws one of six views of a fit in base graphics. \code{\link[=autoplot.prism_pca]{autoplot.prism_pca()}} draws the same in
+ggplot2. Shares are of the total variance, also for a truncated fit, and the colours are safe for
+colour-blind readers. Each plot fills one figure of a \code{\link[graphics:layout]{graphics::layout()}} or \code{mfrow} grid, and
+graphics settings are restored.
 }
+\section{\code{type = "scree"}}{
+
+Each component's share as a bar, and their running total as a line.
+\itemize{
+\item \code{npcs = 10}: the most components to show.
+\item \code{share = "variance"}, or \code{"singular"} for each singular value over their sum, which needs the
+whole spectrum in \code{sdev}.
+\item \code{cumulative = TRUE}: draw the running total?
+}
+
+\code{"barplot"} and \code{"lines"} (or \code{"l"}) take \code{npcs} and show the variances, as for a \code{prcomp}.
+}
+
+\section{\code{type = "scores"}}{
+
+The observations. Above 10,000, one point stands for all those that would overlap it, and is
+darker the more they are; isolated points are always drawn.
+\itemize{
+\item \code{components = 1:2}: two components, or up to 10 for a grid of their pairs.
+\item \code{colour} (or \code{color}): a factor, text, logical or numeric vector with a value per observation.
+\item \code{labels}: \code{TRUE} for the row names, \code{FALSE}, or a vector with \code{NA} where no label is wanted. By
+default, up to 50 named rows are labelled. Labels are placed from the outside in, up to 300,
+while there is room.
+\item \code{data}: a data frame, so that \code{colour} and \code{labels} can name its columns.
+\item \code{ellipse = FALSE}: \code{TRUE} for the ellipse that holds 95\% of each group if it is normal, or
+another share.
+\item \code{legend = TRUE}: \code{FALSE} for none, or its title.
+\item \code{palette}: colours for the groups, or for a numeric \code{colour} to run through.
+}
+
+Values per observation may include the rows that \code{na.action} dropped. Named values are matched to
+row names.
+}
+
+\section{\code{type = "loadings"}}{
+
+The variables that contribute most to each component, as bars.
+\itemize{
+\item \code{components = 1:2}: up to 6 components.
+\item \code{top = 12}: the most variables to show.
+\item \code{circle = FALSE}: \code{TRUE} for the correlation circle of two components, with the variables that
+they explain best.
+}
+}
+
+\section{\code{type = "biplot"}}{
+
+Scores in standard deviations, with arrows for the \code{top = 12} variables that vary most in their
+plane. It takes the arguments of \code{"scores"} too. Arrows are the loadings times \code{sdev}, stretched
+by one factor to fill the plot.
+}
+
+\section{\code{type = "distances"}}{
+
+Q against T-squared, with their limits; see \code{\link[=distances]{distances()}}, whose \code{newdata}, \code{k} and \code{level} it
+takes. If the kept components hold all the variance, \code{k} defaults to the fewest that hold 80\%,
+leaving at least one out. It takes \code{colour}, \code{labels}, \code{data}, \code{legend} and \code{palette} as
+\code{"scores"} does, and by default labels the \code{top = 10} farthest beyond the limits.
+}
+
+\section{\code{type = "images"}}{
+
+For observations that are grey-scale pictures.
+\itemize{
+\item \code{show = c("mean", "components")}: any of those, \code{"samples"}, and \code{"rebuild"} for an observation
+as the mean plus \code{k} weighted components. Components are red where positive and blue where
+negative.
+\item \code{dim}: the height and width in pixels, by default a square.
+\item \code{byrow = TRUE}: do the variables run along the picture's rows, from the top left?
+\item \code{k}: how many components; by default up to 9, or 3 with \code{"rebuild"}.
+\item \code{rows}: the observations to show, by number or name; by default the first 9, or the first one
+with \code{"rebuild"}.
+\item \code{newdata}: the data to take them from. Without it they are rebuilt from the kept components.
+\item \code{palette = c("black", "white")}: the colours from low values to high.
+}
+}
+
 \examples{
-fit <- pca(USArrests, scale. = TRUE)
+fit <- pca(iris[1:4], scale. = TRUE)
 plot(fit)
-biplot(fit)
+plot(fit, "scores", colour = iris$Species, ellipse = TRUE)
+plot(fit, "scores", components = 1:4, data = iris, colour = "Petal.Length")
+plot(fit, "loadings")
+plot(fit, "loadings", circle = TRUE)
+plot(pca(USArrests, scale. = TRUE), "biplot")
+plot(fit, "distances", k = 2)
+
+spots <- t(sapply(1:40, function(i) outer(dnorm(1:12, 6 + sin(i)), dnorm(1:12, 6 + cos(i)))))
+plot(pca(spots), "images", show = "rebuild")
+}
+\seealso{
+\code{\link[=biplot.prism_pca]{biplot.prism_pca()}}
 }
