@@ -26,7 +26,7 @@ contributions <- function(fit, k = NULL) {
   check_result_size(as.double(p) * length(components), 6L)
   list2DF(c(
     list(
-      variable = rep(variable_labels(fit, seq_len(p)), length(components)),
+      variable = variable_labels(fit, rep(seq_len(p), length(components))),
       component = rep(components, each = p)
     ),
     lapply(variable_measures(fit, components), as.vector)
