@@ -40,7 +40,8 @@ test_that("it wins over ggfortify, whose shares are wrong on a truncated fit", {
   fit <- pca(mtcars, 2L, scale. = TRUE)
   fit$sdev <- fit$sdev[1:2]
   expect_identical(ggplot2::autoplot(fit)$labels$x, "PC1 (60.1%)")
-  expect_match(ggplot2::autoplot(structure(fit, class = "prcomp"))$labels$x, "71.3")
+  theirs <- suppressWarnings(ggplot2::autoplot(structure(fit, class = "prcomp")))
+  expect_match(theirs$labels$x, "71.3")
 })
 
 test_that("names stay text", {
