@@ -9,8 +9,8 @@ distances(fit, newdata, k = NULL, level = 0.95, ...)
 \arguments{
 \item{fit}{A fit from \code{\link[=pca]{pca()}}.}
 
-\item{newdata}{A dense or sparse matrix, a data frame, or a vector for one observation. If it is missing or
-\code{NULL}, the fitted observations are used.}
+\item{newdata}{A dense or sparse matrix, a data frame, or a vector for one observation. If it is
+missing or \code{NULL}, the fitted observations are used.}
 
 \item{k}{Whole number: how many leading components to use. The default is all that the fit kept.}
 
