@@ -43,7 +43,13 @@ place_labels <- function(labels, subject, bounds, inches, widths, height) {
     free <- !hits(placed[, 1L], placed[, 2L], half, height) &
       abs(middle_x - inches[[1L]] / 2) + half[[i]] <= inches[[1L]] / 2 &
       abs(middle_y - inches[[2L]] / 2) + height / 2 <= inches[[2L]] / 2
-    best <- c(which(free & !hits(clear_x, clear_y, 0, 0.4 * height)), which(free))[1L]
+    # An arrow's label reaches far, and dodging points would take it to a neighbouring arrow.
+    clear <- if (max(ring) > 2L) {
+      !hits(x[-i], y[-i], 0, 0)
+    } else {
+      !hits(clear_x, clear_y, 0, 0.4 * height)
+    }
+    best <- c(which(free & clear), which(free))[1L]
     if (is.na(best)) next
     placed[i, 1:2] <- c(middle_x[[best]], middle_y[[best]])
     if (ring[[best]] > 1L) placed[i, 3:4] <- c(near_x[[best]], near_y[[best]])
