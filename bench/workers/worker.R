@@ -3,6 +3,7 @@
 spec <- readRDS(commandArgs(trailingOnly = TRUE))
 source(file.path(spec$dir, "R", "tasks.R"))
 source(file.path(spec$dir, "R", "contenders.R"))
+source(file.path(spec$dir, "R", "views.R"))
 
 now <- function() as.numeric(Sys.time())
 
@@ -63,6 +64,7 @@ serve <- function() {
   x <- load_input()
   args <- if (is.null(contender$arguments)) spec$args else contender$arguments(spec$args)
   if (spec$task == "predict") args <- contender$fit(x)
+  if (isTRUE(tasks[[spec$task]]$fitted)) args <- contender$leading(x, args)
   task <- contender[[spec$task]]
   run <- function() task(x, args)
 
