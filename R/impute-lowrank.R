@@ -65,8 +65,8 @@ check_imputation_rank <- function(wanted, input, mean_centred) {
 
 #' The shrinkage of components that were fitted to completed data
 #'
-#' A component's noise is the residual variance per degree of freedom, times the longer side. Filled
-#' cells have next to no residual, so only the observed ones count.
+#' Noise adds about (n + p) times its variance per cell to a component's sum of squares. That variance
+#' is the residual sum of squares over its degrees of freedom, to which filled cells add nothing.
 #' @param variances Numeric vector: those of the k components.
 #' @param transform List from `add_variances()`.
 #' @param missing Number: the gaps.
@@ -75,8 +75,8 @@ fitting_shrinkage <- function(variances, transform, missing) {
   n <- as.double(transform$input$n - transform$mean_centred)
   p <- transform$input$p
   k <- length(variances)
-  freedom <- (n - k) * (p - k) * (1 - missing / transform$input$n / p)
-  noise <- (transform$total_variance - sum(variances)) * max(n, p) / freedom
+  freedom <- max((n - k) * (p - k) - missing, (n - k) * (p - k) / 10)
+  noise <- (transform$total_variance - sum(variances)) * ((n + p) / freedom)
   share_above(variances, noise)
 }
 

@@ -98,7 +98,7 @@ fitted_transform <- function(fit) {
 #' @param fit A fit.
 #' @noRd
 check_whitenable <- function(fit) {
-  usable <- sum(fit$sdev[seq_len(ncol(fit$rotation))] > 1e-13 * fit$sdev[1L])
+  usable <- varying_count(fit)
   if (usable == ncol(fit$rotation)) return(invisible())
   abort_prism(
     "fit", sprintf("Can't whiten PC%d, which has no variance.", usable + 1L),

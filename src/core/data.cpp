@@ -84,8 +84,11 @@ void materialize(Team& team, const Operand& a, MatrixRef out) {
 
 void residual_squares(Team& team, const Operand& a, const ConstMatrixRef& left,
                       const ConstMatrixRef& right, VectorRef out) {
-  const Partition rows(a.rows(), 256);
-  const Partition bands(a.cols(), 8192);
+  // Plain sums of squares wait on memory, so they take blocks that follow the stored columns.
+  const bool plain = left.cols() == 0;
+  const Partition rows(a.rows(), plain && a.column_major() ? 4096 : 256);
+  const Index step = plain && a.column_major() ? 4096 / rows.step() : 128;
+  const Partition bands(a.cols(), (Index{1} << 21) / rows.step());
   const double work = volume(a.rows(), a.cols(), 16 + left.cols());
   out.setZero();
   team.reduce(
@@ -93,7 +96,7 @@ void residual_squares(Team& team, const Operand& a, const ConstMatrixRef& left,
       [&](Index task, Team& alone) {
         const Range part = rows[task / bands.count()];
         const Range band = bands[task % bands.count()];
-        const Partition steps(band.size, left.cols() == 0 ? 16 : 128);
+        const Partition steps(band.size, step);
         Matrix block(part.size, steps.step());
         Vector squares = Vector::Zero(part.size);
         for (Index s = 0; s < steps.count(); ++s) {
