@@ -13,6 +13,10 @@ cpp_irregular_columns <- function(columns, height) {
     .Call(`_prismpca_cpp_irregular_columns`, columns, height)
 }
 
+cpp_renumber <- function(indices, numbers) {
+    .Call(`_prismpca_cpp_renumber`, indices, numbers)
+}
+
 cpp_summarize <- function(input, weights, about, divisor, engine) {
     .Call(`_prismpca_cpp_summarize`, input, weights, about, divisor, engine)
 }

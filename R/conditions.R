@@ -42,5 +42,5 @@ abort_allocation <- function() {
 #' @param message String.
 #' @noRd
 abort_solver <- function(message) {
-  abort_prism("solver", message, i = "Try `method = \"svd\"`.")
+  abort_prism("solver", message, i = "Try another `method`.")
 }

@@ -96,7 +96,7 @@ wanted_components <- function(settings, available) {
   }
   if (available > 500L && !(is.null(size$k) && is.null(size$variance))) {
     wanted$whole_spectrum <- FALSE
-    wanted$memory <- memory_limit() / 2
+    wanted$memory <- memory_limit()
   }
   wanted
 }
@@ -111,7 +111,8 @@ advice_on_k <- function(k, available) {
   } else if (inherits(k, "formula")) {
     "To give a formula after the data, name it: `formula = ~ a + b`."
   } else if (is_number(k) && k > available) {
-    sprintf("The shorter side of the data allows %s.", count_of(available, "component"))
+    sprintf("The shorter side of the data, less anything dropped, allows %s.",
+            count_of(available, "component"))
   } else if (is_number(k) && k > 0 && k < 1) {
     "For a share of the variance, use `variance`."
   }

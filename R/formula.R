@@ -153,6 +153,12 @@ subset_rows <- function(subset, input) {
     abort_argument("subset", paste("a choice among the", count_of(input$n, "row")), subset)
   }
   if (length(rows) == 0L) abort_prism("shape", "`subset` leaves no rows.")
+  if (is_number(subset) && subset > 0) {
+    abort_prism(
+      "shape", "`subset` leaves only one row.",
+      i = sprintf("After a formula and data, give `k` by name: `k = %s`.", subset)
+    )
+  }
   rows
 }
 

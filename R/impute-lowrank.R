@@ -17,6 +17,8 @@ complete_low_rank <- function(transform, wanted, settings, engine) {
   means <- unname(input$fill)
   input["fill"] <- list(NULL)
   gaps <- cpp_list_gaps(input, engine)
+  # The only gaps may have been in constant variables that were dropped.
+  if (length(gaps$rows) == 0L) return(transform)
   # Steps are measured from the means, in units of a typical standardised value.
   origin <- means[gaps$variables]
   unit <- sqrt(transform$total_variance / input$p)
@@ -65,8 +67,9 @@ check_imputation_rank <- function(wanted, input, mean_centred) {
 
 #' The shrinkage of components that were fitted to completed data
 #'
-#' Noise adds about (n + p) times its variance per cell to a component's sum of squares. That variance
-#' is the residual sum of squares over its degrees of freedom, to which filled cells add nothing.
+#' Noise adds about (n + p) times its variance per cell to a component's sum of squares. That
+#' variance is the residual sum of squares over its degrees of freedom, to which filled cells add
+#' nothing.
 #' @param variances Numeric vector: those of the k components.
 #' @param transform List from `add_variances()`.
 #' @param missing Number: the gaps.
@@ -104,16 +107,24 @@ refill <- function(transform, gaps, settings, engine) {
 #' @param depth Whole number: how many iterates to remember.
 #' @return A function of the current `x` and `step` that gives the next `x`.
 #' @noRd
-new_accelerator <- function(depth = 5L) {
+new_accelerator <- function(depth = 3L) {
   steps <- targets <- list()
+  products <- matrix(0, 0L, 0L)
   function(x, step) {
-    if (length(steps) > 0L && sum(step^2) > sum(steps[[1L]]^2)) steps <<- targets <<- list()
-    steps <<- utils::head(c(list(step), steps), depth + 1L)
-    targets <<- utils::head(c(list(x + step), targets), depth + 1L)
-    result <- targets[[1L]]
-    if (length(steps) == 1L) return(result)
-    mix <- qr.coef(qr(step - do.call(cbind, steps[-1L])), step)
-    for (i in which(!is.na(mix))) result <- result - mix[[i]] * (targets[[1L]] - targets[[i + 1L]])
+    with_earlier <- vapply(steps, crossprod, 0, step)
+    size <- crossprod(step)[[1L]]
+    grew <- length(steps) > 0L && size > products[[1L]]
+    kept <- seq_len(if (grew) 0L else min(length(steps), depth))
+    products <<- rbind(
+      c(size, with_earlier[kept]), cbind(with_earlier[kept], products[kept, kept, drop = FALSE])
+    )
+    steps <<- c(list(step), steps[kept])
+    targets <<- c(list(x + step), targets[kept])
+    # The mix, summing to 1, that makes the mixed step shortest.
+    ridge <- diag(1e-10 * max(products), length(steps))
+    mix <- proportions(solve(products + ridge, rep(1, length(steps))))
+    result <- mix[[1L]] * targets[[1L]]
+    for (i in kept + 1L) result <- result + mix[[i]] * targets[[i]]
     result
   }
 }

@@ -34,7 +34,41 @@ subset_sparse <- function(input, observations, variables) {
   values <- methods::as(input$values, "CsparseMatrix")
   rows <- if (input$transposed) variables else observations
   columns <- if (input$transposed) observations else variables
-  if (!is.null(columns)) values <- values[, columns, drop = FALSE]
-  if (!is.null(rows)) values <- values[rows, , drop = FALSE]
+  if (!is.null(columns)) values <- sparse_columns(values, columns)
+  if (!is.null(rows)) values <- sparse_rows(values, rows)
   values
+}
+
+#' Some columns of a sparse matrix, sharing its values if only empty columns go
+#' @param x A `dgCMatrix`.
+#' @param columns Integer vector.
+#' @noRd
+sparse_columns <- function(x, columns) {
+  sizes <- diff(x@p)[columns]
+  if (is.unsorted(columns, strictly = TRUE) || sum(sizes) < length(x@x)) {
+    return(x[, columns, drop = FALSE])
+  }
+  with_slots(x, p = c(0L, cumsum(sizes)), Dim = c(nrow(x), length(columns)))
+}
+
+#' Some rows of a sparse matrix, sharing its values if only empty rows go
+#' @param x A `dgCMatrix`.
+#' @param rows Integer vector.
+#' @noRd
+sparse_rows <- function(x, rows) {
+  renumbered <- if (!is.unsorted(rows, strictly = TRUE)) {
+    cpp_renumber(x@i, match(seq_len(nrow(x)), rows) - 1L)
+  }
+  if (is.null(renumbered)) return(x[rows, , drop = FALSE])
+  with_slots(x, i = renumbered, Dim = c(length(rows), ncol(x)))
+}
+
+#' A sparse matrix with some slots replaced, and no names, which the input holds
+#' @param x A `dgCMatrix`.
+#' @param ... Named vectors.
+#' @noRd
+with_slots <- function(x, ...) {
+  slots <- list(..., Dimnames = list(NULL, NULL))
+  for (name in names(slots)) methods::slot(x, name, check = FALSE) <- slots[[name]]
+  x
 }

@@ -34,6 +34,14 @@ check_memory <- function(doubles, what, advice) {
   )
 }
 
+#' Report a solver that outgrew the limit
+#' @param bytes Number.
+#' @noRd
+abort_growth <- function(bytes) {
+  check_memory(bytes / 8, "Finding this many components", "Use a smaller `k` or `variance`.")
+  abort_allocation()
+}
+
 #' Refuse a matrix that is too large
 #' @param rows,cols Whole numbers.
 #' @param advice String: how to need less.

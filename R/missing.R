@@ -115,12 +115,14 @@ drops_observations <- function(action) {
 #' Leave out some observations, and record them as `action` would
 #' @param input An input.
 #' @param unwanted Logical vector.
-#' @param action `na.omit` or `na.exclude`. It sees a stand-in, so the data need not be copied.
+#' @param action `na.omit` or `na.exclude`, which would copy the data if it were called.
 #' @noRd
 omit_observations <- function(input, unwanted, action) {
-  stand_in <- stats::setNames(ifelse(unwanted, NA, TRUE), input$observation_names)
+  omitted <- which(unwanted)
+  names(omitted) <- input$observation_names[omitted]
+  class(omitted) <- if (identical(action, stats::na.omit)) "omit" else "exclude"
   input <- subset_input(input, observations = which(!unwanted))
-  input$omitted <- attr(action(stand_in), "na.action")
+  input$omitted <- omitted
   input
 }
 

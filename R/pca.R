@@ -98,9 +98,9 @@
 #'     `"lowrank"` also the `iterations`, whether it `converged`, and each component's `shrinkage`.}
 #'   \item{`dropped`}{The positions and values of dropped constant variables, if any.}
 #'   \item{`na.action`}{The observations left out, if any.}
-#'   \item{`solver`}{The `method` that ran, its `passes` over the data, its largest relative
-#'     `residual` (`NA` for methods that do not iterate), and `next_sdev`, an estimate for the first
-#'     component not kept.}
+#'   \item{`solver`}{The `method` that ran, its `passes` over the data, an estimate of its largest
+#'     relative `residual` (`NA` for methods that do not iterate), and `next_sdev`, an estimate for
+#'     the first component not kept.}
 #'   \item{`call`, `design`}{The call and, for a formula, how to apply it again.}
 #' }
 #' @seealso [predict.prism_pca()], [reconstruct()], [explained_variance()], [plot.prism_pca()]

@@ -9,8 +9,12 @@ check_weights <- function(weights, input) {
     expected <- paste0(count_of(input$n, "number"), ", one per ", side_noun(input, "observations"))
     abort_argument("weights", expected, weights)
   }
-  weights <- input_matrix(as_input(weights, "weights"))[seq_len(input$n)]
-  bad <- which(!is.finite(weights) | weights < 0)
+  if (!is.double(weights) || !is.null(attributes(weights))) {
+    weights <- as.vector(input_matrix(as_input(weights, "weights")))
+  }
+  bad <- if (anyNA(weights) || min(weights) < 0 || max(weights) == Inf) {
+    which(!is.finite(weights) | weights < 0)
+  }
   if (length(bad) > 0L) {
     found <- weights[[bad[[1L]]]]
     abort_prism("argument", sprintf(
@@ -26,8 +30,10 @@ check_weights <- function(weights, input) {
 #' @noRd
 normalize_weights <- function(weights) {
   largest <- max(weights)
-  if (largest == 0) abort_prism("argument", "`weights` must not all be zero.")
-  weights <- weights / largest
+  if (largest == 0) {
+    abort_prism("argument", "`weights` must not all be zero among the observations that are used.")
+  }
+  if (largest > 1e100 || largest < 1e-100) weights <- weights / largest
   weights / mean(weights)
 }
 
@@ -38,8 +44,11 @@ normalize_weights <- function(weights) {
 #' @noRd
 variance_divisor <- function(n, weights, denominator) {
   if (denominator == "n") return(as.double(n))
-  # n (1 - sum((w / n)^2)), as a sum over pairs, which does not cancel when one weight dominates.
-  divisor <- if (is.null(weights)) n - 1 else 2 * sum(weights[-1L] * cumsum(weights)[-n]) / n
+  divisor <- if (is.null(weights)) n - 1 else n - crossprod(weights)[[1L]] / n
+  # That cancels when one weight dominates; the same as a sum over pairs does not.
+  if (!is.null(weights) && divisor < n / 2) {
+    divisor <- 2 * sum(weights[-1L] * cumsum(weights)[-n]) / n
+  }
   # A lone observation divides by its own weight, as in scale().
   if (divisor > 0) divisor else as.double(n)
 }

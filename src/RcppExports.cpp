@@ -40,6 +40,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_renumber
+SEXP cpp_renumber(const Rcpp::IntegerVector& indices, const Rcpp::IntegerVector& numbers);
+RcppExport SEXP _prismpca_cpp_renumber(SEXP indicesSEXP, SEXP numbersSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type indices(indicesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type numbers(numbersSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_renumber(indices, numbers));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_summarize
 Rcpp::List cpp_summarize(const Rcpp::List& input, SEXP weights, SEXP about, double divisor, const Rcpp::List& engine);
 RcppExport SEXP _prismpca_cpp_summarize(SEXP inputSEXP, SEXP weightsSEXP, SEXP aboutSEXP, SEXP divisorSEXP, SEXP engineSEXP) {
@@ -175,6 +186,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prismpca_cpp_instruction_sets", (DL_FUNC) &_prismpca_cpp_instruction_sets, 0},
     {"_prismpca_cpp_physical_memory", (DL_FUNC) &_prismpca_cpp_physical_memory, 0},
     {"_prismpca_cpp_irregular_columns", (DL_FUNC) &_prismpca_cpp_irregular_columns, 2},
+    {"_prismpca_cpp_renumber", (DL_FUNC) &_prismpca_cpp_renumber, 2},
     {"_prismpca_cpp_summarize", (DL_FUNC) &_prismpca_cpp_summarize, 5},
     {"_prismpca_cpp_survey", (DL_FUNC) &_prismpca_cpp_survey, 2},
     {"_prismpca_cpp_standardize", (DL_FUNC) &_prismpca_cpp_standardize, 3},

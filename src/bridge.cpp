@@ -86,6 +86,8 @@ void run(const Rcpp::List& engine, const std::function<void(prism::Team&)>& work
     work(team);
   } catch (const std::bad_alloc&) {
     package_function("abort_allocation")();
+  } catch (const prism::OverMemoryLimit& needed) {
+    package_function("abort_growth")(needed.bytes);
   } catch (const std::runtime_error& error) {
     package_function("abort_solver")(error.what());
   }

@@ -37,6 +37,17 @@ std::vector<int> cpp_irregular_columns(SEXP columns, int height) {
   return positions;
 }
 
+// numbers[indices + 1], or NULL if one of those is NA; R itself would copy `indices` twice.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_renumber(const Rcpp::IntegerVector& indices, const Rcpp::IntegerVector& numbers) {
+  const auto dropped = [&](int index) { return numbers[index] == NA_INTEGER; };
+  if (std::any_of(indices.begin(), indices.end(), dropped)) return R_NilValue;
+  Rcpp::IntegerVector result(Rcpp::no_init(indices.size()));
+  std::transform(indices.begin(), indices.end(), result.begin(),
+                 [&](int index) { return numbers[index]; });
+  return result;
+}
+
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_summarize(const Rcpp::List& input, SEXP weights, SEXP about, double divisor,
                          const Rcpp::List& engine) {
@@ -115,7 +126,8 @@ Rcpp::NumericMatrix cpp_covariance(const Rcpp::List& input, const Rcpp::List& tr
       prism::correlation(team, data.weighted(), bridge::map(result));
     } else {
       prism::covariance(team, data.weighted(), divisor,
-                        bridge::optional_doubles(transform["scale"]), REAL_RO(transform["spread"]), bridge::map(result));
+                        bridge::optional_doubles(transform["scale"]), REAL_RO(transform["spread"]),
+                        bridge::map(result));
     }
   });
   bridge::set_dimnames(result, input["variable_names"], input["variable_names"]);

@@ -93,7 +93,8 @@ Rcpp::List cpp_pca(const Rcpp::List& input, const Rcpp::List& transform, const R
       Rcpp::_["sdev"] = to_r(spectrum.values.cwiseSqrt() / (std::sqrt(divisor) * unit)),
       Rcpp::_["rotation"] = rotation, Rcpp::_["scores"] = scores, Rcpp::_["residuals"] = residuals,
       Rcpp::_["method"] = kMethodNames[static_cast<int>(spectrum.method)],
-      Rcpp::_["passes"] = spectrum.passes, Rcpp::_["residual"] = std::isnan(spectrum.residual) ? NA_REAL : spectrum.residual);
+      Rcpp::_["passes"] = spectrum.passes,
+      Rcpp::_["residual"] = std::isnan(spectrum.residual) ? NA_REAL : spectrum.residual);
 }
 
 // All eigenvalues of a symmetric matrix, and the sign-fixed vectors that are `wanted`.

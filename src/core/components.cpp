@@ -120,7 +120,10 @@ int find_residuals(Team& team, const Data& unweighted, const ConstMatrixRef& loa
   for (Index j = 0; j < scores.cols(); ++j) squares -= scores.col(j).cwiseAbs2();
   squares = squares.cwiseMax(0.0);
   // |row|^2 - |scores|^2 loses its digits when the fit is nearly exact.
-  if (squares.sum() >= 1e-6 * total) return 1;
+  // Subtracting the fit from every cell mends that, but on very sparse data it is a last resort.
+  const bool affordable = volume(unweighted.rows(), unweighted.cols(), loadings.cols() + 16) <
+                          1e9 + 32 * unweighted.gram_times_cost(loadings.cols());
+  if (squares.sum() >= (affordable ? 1e-6 : 1e-10) * total) return 1;
   residual_squares(team, unweighted.along(Side::kVariables), scores, loadings, squares);
   return 2;
 }

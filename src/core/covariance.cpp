@@ -18,7 +18,8 @@ void update_columns(Team& team, Index order, const Update& update) {
 
 }  // namespace
 
-void covariance(Team& team, const Data& data, double divisor, const double* scale, const double* spread, MatrixRef out) {
+void covariance(Team& team, const Data& data, double divisor, const double* scale,
+                const double* spread, MatrixRef out) {
   gram_of_variables(team, data, out);
   update_columns(team, out.cols(), [&](Index j) {
     out.col(j) /= divisor;

@@ -5,8 +5,10 @@
 
 namespace prism {
 
-// The covariance of the variables before the data divided them by `scale`, which may be null. The diagonal comes from `spread`, their standard deviations, which were summed with more care.
-void covariance(Team& team, const Data& data, double divisor, const double* scale, const double* spread, MatrixRef out);
+// The covariance of the variables before the data divided them by `scale`, which may be null. The
+// diagonal comes from `spread`, their standard deviations, which were summed with more care.
+void covariance(Team& team, const Data& data, double divisor, const double* scale,
+                const double* spread, MatrixRef out);
 
 // No variable may be constant.
 void correlation(Team& team, const Data& data, MatrixRef out);

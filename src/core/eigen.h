@@ -1,4 +1,5 @@
-// Eigen, as a system header: otherwise GCC fills the install log with warnings about its SIMD types.
+// Eigen, as a system header: otherwise GCC fills the install log with warnings about its SIMD
+// types.
 
 #ifndef PRISMPCA_CORE_EIGEN_H_
 #define PRISMPCA_CORE_EIGEN_H_

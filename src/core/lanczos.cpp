@@ -83,6 +83,7 @@ void Lanczos::set_pending(const Matrix& block) {
         randomize(pending.col(j));
         normalize_pending(j);
         vanishing[j] = kRounding;
+        settled = false;
       }
     }
     if (settled) return;
@@ -126,8 +127,19 @@ RitzPairs Lanczos::ritz_pairs() const {
   return pairs;
 }
 
+// G Q y / value = Q y + P C'y / value is one more power step, for free. It puts the vector in the
+// range of G, where variables that mirror each other have exactly mirrored loadings, so that
+// rounding does not decide their signs. The steps are too short to spoil orthogonality.
 Matrix Lanczos::ritz_vectors(const RitzPairs& pairs, Index count) const {
-  return product(team_, basis_.middleCols(locked_, size_), pairs.coefficients.leftCols(count));
+  Matrix coefficients(size_ + pending_, count);
+  coefficients.topRows(size_) = pairs.coefficients.leftCols(count);
+  multiply(team_, projected_.bottomLeftCorner(pending_, size_), pairs.coefficients.leftCols(count),
+           coefficients.bottomRows(pending_));
+  for (Index j = 0; j < count; ++j) {
+    const bool short_step = pairs.residuals[j] < 1e-6 * pairs.values[j];
+    coefficients.col(j).tail(pending_) *= short_step ? 1 / pairs.values[j] : 0;
+  }
+  return product(team_, basis_.middleCols(locked_, size_ + pending_), coefficients);
 }
 
 void Lanczos::restart(const RitzPairs& pairs, Index count) {

@@ -9,6 +9,11 @@ namespace prism {
 // much as the product that fills them.
 void prefer_huge_pages(double* data, Index size);
 
+// Thrown by work that has grown past the memory it was allowed.
+struct OverMemoryLimit {
+  double bytes;
+};
+
 // The machine's physical memory in bytes.
 double physical_memory();
 

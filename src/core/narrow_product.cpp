@@ -22,15 +22,17 @@ void for_each_group(Team& alone, const Operand& stored, const Apply& apply) {
   product.rows = stored.rows();
   AlignedMatrix buffer(stored.rows(), kNarrowGroup);
   const Index last = stored.cols() - 1;
+  RawColumn columns[kNarrowGroup];
+  for (Index c = 0; c < kNarrowGroup; ++c) columns[c] = stored.column(std::min(c, last));
   for (Index first = 0; first <= last; first += kNarrowGroup) {
     const Range group{first, std::min(kNarrowGroup, stored.cols() - first)};
-    product.integers = stored.column(first).integers;
+    product.integers = columns[0].integers;
     bool in_place = true;
     for (Index c = 0; c < kNarrowGroup; ++c) {
-      const RawColumn column = stored.column(std::min(first + c, last));
-      in_place = in_place && column.usable && column.integers == product.integers;
-      product.columns[c] = column.data;
-      product.upcoming[c] = stored.column(std::min(first + c + kNarrowGroup, last)).data;
+      in_place = in_place && columns[c].usable && columns[c].integers == product.integers;
+      product.columns[c] = columns[c].data;
+      columns[c] = stored.column(std::min(first + c + kNarrowGroup, last));
+      product.upcoming[c] = columns[c].data;
     }
     if (!in_place) {
       stored.middle_cols(group).copy_to(buffer.map().leftCols(group.size));
@@ -94,11 +96,11 @@ void add_narrow_product(Team& team, const Operand& a, const ConstMatrixRef& b, M
     const Operand block = a.middle_rows(output).middle_cols(depth);
     AlignedMatrix sum(output.size, b.cols());
     sum.map().setZero();
+    AlignedMatrix vectors(depth.size, b.cols());
+    vectors.map() = b.middleRows(depth.first, depth.size);
     if (along) {
-      add_along(alone, block, b.middleRows(depth.first, depth.size), sum.map());
+      add_along(alone, block, vectors.map(), sum.map());
     } else {
-      AlignedMatrix vectors(depth.size, b.cols());
-      vectors.map() = b.middleRows(depth.first, depth.size);
       add_across(alone, block.t(), vectors.map(), sum.map());
     }
     alone.await(merged[task % outputs.count()], turn);

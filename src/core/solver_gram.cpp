@@ -113,6 +113,13 @@ void refine(Team& team, const Projector& project, double final_value, Vector& va
   multiply(team, small_vectors, inner_vectors, vectors.rightCols(small));
 }
 
+// Eigenvalues that need no second pass to be known as zero: one for each constant variable, and the
+// one that centring gives wide data.
+Index known_zeros(const Data& data, const Request& request, const Matrix& gram) {
+  const bool centred_zero = request.mean_centred && gram.rows() == data.size(Side::kObservations);
+  return std::max<Index>((gram.diagonal().array() == 0).count(), centred_zero ? 1 : 0);
+}
+
 }  // namespace
 
 Spectrum solve_gram(Team& team, const Data& data, const Request& request) {
@@ -123,17 +130,14 @@ Spectrum solve_gram(Team& team, const Data& data, const Request& request) {
     Matrix gram = allocate(order, order);
     team.begin("Forming the cross-product", volume(data.rows(), data.cols(), order) / 2);
     data.gram(team, side, gram);
+    const Index zeros = known_zeros(data, request, gram);
     team.begin("Decomposing");
     const SymmetricEigen eigen(team, std::move(gram));
     spectrum.values = eigen.values().cwiseMax(0.0);
-
-    // The zero that centring gives wide data is known, and needs no second pass.
-    const bool known_zero = request.mean_centred && order == data.size(Side::kObservations);
-    if (known_zero) spectrum.values[order - 1] = 0;
+    spectrum.values.tail(zeros).setZero();
     const Index needed =
-        std::min(request.whole_spectrum ? order : request.examined(spectrum.values),
-                 order - (known_zero ? 1 : 0));
-    if (needed <= count_above(spectrum.values, kResolvedShare) || spectrum.values[0] == 0) {
+        std::min(request.whole_spectrum ? order : request.examined(spectrum.values), order - zeros);
+    if (needed <= count_above(spectrum.values, kResolvedShare)) {
       spectrum.vectors = eigen.vectors(team, request.kept(spectrum.values));
       return spectrum;
     }

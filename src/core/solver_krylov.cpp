@@ -42,7 +42,7 @@ bool fills_block(const Vector& values, Index i, Index width, Index& end) {
 }
 
 // The largest ratio of a wanted pair's residual to what it may be.
-double shortfall(const RitzPairs& pairs, const Goal& goal, Index width) {
+double shortfall(const RitzPairs& pairs, const Goal& goal, Index width, Index order) {
   const Vector& values = pairs.values;
   const Vector& residuals = pairs.residuals;
   Index open = std::min(goal.count, values.size());
@@ -50,9 +50,14 @@ double shortfall(const RitzPairs& pairs, const Goal& goal, Index width) {
   const double unseen = open < values.size() ? values[open] + residuals[open] : values[0];
   double worst = 0;
   for (Index i = 0, end = 0; i < goal.count; ++i) {
-    const double gap = fills_block(values, i, width, end) ? 0 : values[i] - unseen;
     const double error = kError * std::max(values[i], 0.0);
-    const double enough = std::min(kResidual * values[i], std::sqrt(error * std::max(error, gap)));
+    // A member of a large cluster has as little as width / order of the block's weight, and shows
+    // in the residual in proportion.
+    const double accurate =
+        fills_block(values, i, width, end)
+            ? error * std::sqrt(static_cast<double>(width) / static_cast<double>(order))
+            : std::sqrt(error * std::max(error, values[i] - unseen));
+    const double enough = std::min(kResidual * values[i], accurate);
     const double allowed = std::max(goal.rounding, goal.last ? enough : 0);
     if (residuals[i] > 0) worst = std::max(worst, residuals[i] / allowed);
   }
@@ -97,6 +102,8 @@ class KrylovSolver {
       if (++found_.passes > kMaxPasses) throw std::runtime_error("The Krylov solver stalled.");
       lanczos.step();
       const Index size = lanczos.size();
+      const double bytes = volume(size, order_ + 6 * size, sizeof(double));
+      if (bytes > request_.memory) throw OverMemoryLimit{bytes};
       const double cost = Lanczos::step_cost(data_, width_, size);
       spent_ += cost;
       unchecked += cost;
@@ -110,7 +117,7 @@ class KrylovSolver {
       const RitzPairs pairs = lanczos.ritz_pairs();
       wanted = still_wanted(pairs);
       const Goal goal = goal_for(pairs, wanted);
-      const double behind = shortfall(pairs, goal, width_);
+      const double behind = shortfall(pairs, goal, width_, order_);
       if (lanczos.exhausted()) return accept(lanczos, pairs, goal);
       if (behind <= 1 && (size > wanted || !goal.last)) {
         if (!may_miss_copies(pairs, goal, width_)) return accept(lanczos, pairs, goal);

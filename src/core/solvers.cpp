@@ -16,7 +16,7 @@ Spectrum solve_fastest(Team& team, const Data& data, const Request& request) {
   if (request.whole_spectrum) return solve_gram(team, data, request);
   const Side side = data.shorter_side();
   const Index order = data.size(side);
-  const bool gram_fits = 4 * volume(order, order, sizeof(double)) <= request.memory;
+  const bool gram_fits = 4 * volume(order, order, sizeof(double)) <= request.memory / 2;
   const double gram_cost =
       data.gram_cost(side) + SymmetricEigen::cost(order, request.fixed_count() ? request.most : 0);
   const double budget = gram_fits ? gram_cost : kUnlimited;

@@ -68,12 +68,16 @@ SparseData::SparseData(const SparseStorage& storage, const Standardization& stan
       panel_starts_[panel * cols() + col] = static_cast<std::int32_t>(at - slots.rows);
     }
   }
-  for (Index group = 0; group < kColumnGroups; ++group) {
-    const Index before = storage.stored() * group / kColumnGroups;
-    group_starts_.push_back(std::lower_bound(slots.starts, slots.starts + cols(), before) -
-                            slots.starts);
-  }
-  group_starts_.push_back(cols());
+}
+
+Range SparseData::column_group(Index group, Index groups) const {
+  const std::int32_t* starts = storage_.slots().starts;
+  const auto start = [&](Index g) {
+    return g == groups
+               ? cols()
+               : std::lower_bound(starts, starts + cols(), storage_.stored() * g / groups) - starts;
+  };
+  return {start(group), start(group + 1) - start(group)};
 }
 
 template <typename Visit>
@@ -99,26 +103,24 @@ void SparseData::visit_panel(Index panel, Range cols, const Visit& visit) const 
   }
 }
 
-// A panel is a task. If there are few, they are cut by columns too, as far as the extra sums allow.
+// A panel is a task. As far as the extra sums allow, it is cut by columns too, if there are few
+// panels or if the sums are long enough for rounding to build up.
 void SparseData::scatter(Team& team, const Lines& in, Lines& out) const {
   const Kernel& loops = kernel();
-  Index cuts = 1;
-  while (2 * cuts * panels_.count() < kColumnGroups && 16 * cuts * rows() < storage_.stored())
-    cuts *= 2;
+  const Index wanted = std::max(ceil_div(8, panels_.count()), cols() / 4096);
+  const Index cuts = std::clamp<Index>(storage_.stored() / (16 * rows()), 1, wanted);
   std::vector<std::atomic<Index>> cuts_merged(panels_.count());
   team.for_each(cuts * panels_.count(), gram_times_cost(kSparseWidth),
                 [&](Index task, Team& alone) {
                   const Index cut = task / panels_.count();
                   const Index panel = task % panels_.count();
                   const Range part = panels_[panel];
-                  const Index first = group_starts_[cut * kColumnGroups / cuts];
-                  const Index end = group_starts_[(cut + 1) * kColumnGroups / cuts];
                   // Only the panel's own lines are touched, so the rest of a partial sum takes no
                   // memory.
                   Lines partial(cut == 0 ? 0 : rows());
                   Lines& sum = cut == 0 ? out : partial;
                   sum.map().middleRows(part.first, part.size).setZero();
-                  visit_panel(panel, {first, end - first},
+                  visit_panel(panel, column_group(cut, cuts),
                               [&](Index col, const SparseRun& run, const SparseRun& upcoming) {
                                 loops.scatter_line(run, upcoming, in.at(col), sum.at(0));
                               });
@@ -133,7 +135,7 @@ void SparseData::scatter(Team& team, const Lines& in, Lines& out) const {
 void SparseData::gather(Team& team, const Lines& in, Lines& out) const {
   const Kernel& loops = kernel();
   team.for_each(kColumnGroups, gram_times_cost(kSparseWidth), [&](Index task, Team& alone) {
-    const Range group{group_starts_[task], group_starts_[task + 1] - group_starts_[task]};
+    const Range group = column_group(task, kColumnGroups);
     out.map().middleRows(group.first, group.size).setZero();
     for (Index panel = 0; panel < panels_.count(); ++panel) {
       visit_panel(panel, group, [&](Index col, const SparseRun& run, const SparseRun& upcoming) {
@@ -201,13 +203,13 @@ void SparseData::observation_squares(Team& team, VectorRef out) const {
     }
   };
   out.setConstant(variables.scale.cwiseProduct(variables.offset).squaredNorm());
-  team.for_each(
-      by_column ? kColumnGroups : panels_.count(), gram_times_cost(kSparseWidth),
-      [&](Index task, Team&) {
-        if (!by_column) return visit_panel(task, {0, cols()}, add);
-        const Range group{group_starts_[task], group_starts_[task + 1] - group_starts_[task]};
-        for (Index panel = 0; panel < panels_.count(); ++panel) visit_panel(panel, group, add);
-      });
+  team.for_each(by_column ? kColumnGroups : panels_.count(), gram_times_cost(kSparseWidth),
+                [&](Index task, Team&) {
+                  if (!by_column) return visit_panel(task, {0, cols()}, add);
+                  const Range group = column_group(task, kColumnGroups);
+                  for (Index panel = 0; panel < panels_.count(); ++panel)
+                    visit_panel(panel, group, add);
+                });
   out.array() *= (by_column ? form_.cols() : form_.rows()).scale.array().square();
 }
 

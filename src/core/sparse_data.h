@@ -23,6 +23,9 @@ class SparseData : public Data {
  private:
   class Lines;
 
+  // One of `groups` groups of columns with about the same number of stored values.
+  Range column_group(Index group, Index groups) const;
+
   // Calls visit(col, run, upcoming run) for the columns `cols` of one panel.
   template <typename Visit>
   void visit_panel(Index panel, Range cols, const Visit& visit) const;
@@ -37,8 +40,6 @@ class SparseData : public Data {
   // Panels of rows whose lines fit in cache, and the position at which each starts in each column.
   Partition panels_;
   std::vector<std::int32_t> panel_starts_;
-  // Groups of columns with about the same number of stored values, and then the end.
-  std::vector<Index> group_starts_;
 };
 
 }  // namespace prism

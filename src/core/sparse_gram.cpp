@@ -5,11 +5,14 @@
 #include "sparse_gram.h"
 
 #include <numeric>
+#include <utility>
 
 #include "product.h"
 
 namespace prism {
 namespace {
+
+constexpr Index kRunLength = 160;
 
 struct Entry {
   std::int32_t line;  // counted from the start of the panel
@@ -64,19 +67,33 @@ void add_panel(Team& team, std::vector<Entry> entries, const double* b, Index li
   const Partition groups(order, 32);
   const auto stored = static_cast<Index>(entries.size());
   team.for_each(groups.count(), volume(stored, stored / lines + 1, 16), [&](Index group, Team&) {
-    Vector column = Vector::Zero(order);
+    // Column j of the sum, and then its part of t. Repeated values round the same way, so a long
+    // sum is taken in short runs, which are added with Kahan's compensation.
+    Vector run = Vector::Zero(order + 1);
+    Vector sum(order + 1);
+    Vector lost(order + 1);
     for (Index j = groups[group].first; j < groups[group].end(); ++j) {
-      double along_b = 0;
-      for (Index i = index_starts[j]; i < index_starts[j + 1]; ++i) {
-        const Entry entry = by_index[i];
-        along_b += entry.value * b[entry.line];
-        for (Index at = place[i], end = line_starts[entry.line + 1]; at < end; ++at) {
-          column[entries[at].index] += entry.value * entries[at].value;
+      const Index first = index_starts[j];
+      const Partition runs(index_starts[j + 1] - first, kRunLength);
+      sum.tail(order + 1 - j).setZero();
+      lost.tail(order + 1 - j).setZero();
+      for (Index r = 0; r < runs.count(); ++r) {
+        for (Index i = first + runs[r].first; i < first + runs[r].end(); ++i) {
+          const Entry entry = by_index[i];
+          run[order] += entry.value * b[entry.line];
+          for (Index at = place[i], end = line_starts[entry.line + 1]; at < end; ++at) {
+            run[entries[at].index] += entry.value * entries[at].value;
+          }
+        }
+        for (Index i = j; i <= order; ++i) {
+          const double term = std::exchange(run[i], 0) - lost[i];
+          const double next = sum[i] + term;
+          lost[i] = (next - sum[i]) - term;
+          sum[i] = next;
         }
       }
-      t[j] += along_b;
-      gram.col(j).tail(order - j) += column.tail(order - j);
-      column.tail(order - j).setZero();
+      gram.col(j).tail(order - j) += sum.segment(j, order - j);
+      t[j] += sum[order];
     }
   });
 }

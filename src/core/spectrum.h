@@ -25,7 +25,7 @@ struct Request {
   double total;         // the sum of all eigenvalues
   bool whole_spectrum;  // whether the values of components that are not kept are wanted
   bool mean_centred;    // whether the observations sum to zero
-  double memory;        // the bytes that the choice of method may spend
+  double memory;        // the bytes that a solver may hold
 
   bool fixed_count() const { return std::isnan(share) && std::isnan(tolerance); }
 

@@ -17,7 +17,8 @@ constexpr int kMaxPasses = 8;
 // Moves the origin if the sums taken from it cannot be trusted, and says whether it did.
 bool improve(Origin& origin, const Sums& sums) {
   const bool squares_in_range = std::isnormal(sums.squares);
-  const double typical = squares_in_range ? sums.squares / sums.magnitude : sums.magnitude / sums.weight;
+  const double typical =
+      squares_in_range ? sums.squares / sums.magnitude : sums.magnitude / sums.weight;
   if (!(typical > 0 && std::isfinite(typical))) return false;
   const Origin old = origin;
   const double offset = sums.linear / sums.weight;

@@ -79,7 +79,7 @@ test_that("regularisation keeps too large a k from doing worse than the means", 
 
 test_that("impute = \"lowrank\" needs a rank, and changes nothing without gaps", {
   x <- measurements(30L, 5L)
-  expect_refusal(pca(with_gaps(x, 0.1), impute = "lowrank"), "argument", "needs a fixed `k` below 5")
+  expect_refusal(pca(with_gaps(x, 0.1), impute = "lowrank"), "argument", "fixed `k` below 5")
   expect_refusal(pca(with_gaps(x, 0.1), variance = 0.5, impute = "lowrank"), "argument", "`k`")
   expect_same_fit(pca(x, 2L, impute = "lowrank"), pca(x, 2L))
 })
@@ -106,5 +106,13 @@ test_that("a fit with every component fills gaps with their Gaussian conditional
   rebuilt <- reconstruct(pca(x, scale. = TRUE), row, impute = "lowrank")
   expect_close(rebuilt[1L, gaps], expected, 1e-9)
   expect_close(rebuilt[-gaps], row[-gaps])
-  expect_close(reconstruct(pca(x, center = FALSE), row, impute = "mean")[1L, gaps], colMeans(x)[gaps])
+  rebuilt <- reconstruct(pca(x, center = FALSE), row, impute = "mean")
+  expect_close(rebuilt[1L, gaps], colMeans(x)[gaps])
+})
+
+test_that("gaps that lie only in dropped constants leave nothing to impute", {
+  x <- measurements(30L, 5L)
+  constant <- c(NA, rep(0.1, 29L))
+  fit <- pca(cbind(x, constant), 2L, scale. = TRUE, constant = "drop", impute = "lowrank")
+  expect_same_fit(fit, pca(x, 2L, scale. = TRUE))
 })

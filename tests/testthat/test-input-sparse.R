@@ -96,7 +96,8 @@ test_that("a column that is constant where the weights are positive is found", {
   x[, 2L] <- rep(c(0.1, 0), c(10L, 30L))
   weights <- c(some_weights(10L), double(30L))
   for (layout in layouts(x)) {
-    expect_refusal(do.call(pca, c(layout, list(weights = weights, scale. = TRUE))), "constant", "v2")
+    arguments <- c(layout, list(weights = weights, scale. = TRUE))
+    expect_refusal(do.call(pca, arguments), "constant", "v2")
   }
 })
 
@@ -150,4 +151,27 @@ test_that("long columns, cut into panels, give the dense result for any threads"
     expect_accurate_fit(fits[[1L]], reference = reference, axis_tolerance = 2e-6)
     expect_same_bits(fits[[2L]], fits[[1L]])
   }
+})
+
+test_that("a common column of equal values among rare ones keeps its digits", {
+  n <- 100000L
+  common <- twin <- noise(n, 1L) > 0.1
+  twin[1:2] <- !twin[1:2]
+  pair <- cbind(common * log(2), twin * log(3))
+  x <- cbind(Matrix::Matrix(pair, sparse = TRUE), unname(sparse_counts(n, 200L, 5e-4)))
+  expect_lt(abs(covariance(x)[1L, 2L] / cov(pair)[1L, 2L] - 1), 1e-14)
+  sdev <- function(method) pca(x, retx = FALSE, method = method)$sdev
+  expect_lt(max(abs(sdev("auto") / sdev("svd") - 1)), 1e-9)
+})
+
+test_that("dropping empty variables shares the stored values", {
+  x <- sparse_counts(40000L, 400L, 0.2)
+  x <- cbind(x[, 1:7], empty = 0, x[, -(1:7)])
+  fit <- function(...) pca(..., k = 2L, scale. = TRUE, constant = "drop", threads = 2L)
+  genes <- Matrix::t(x)
+  invisible(gc())
+  expect_lt(peak_memory(by_row <- fit(x)), object.size(x) / 2)
+  expect_lt(peak_memory(by_column <- fit(genes, observations = "columns")), object.size(x))
+  expect_same_fit(by_row, fit(x[, -8L]))
+  expect_same_fit(by_column, by_row)
 })

@@ -78,7 +78,8 @@ test_that("a flat spectrum converges through restarts, in bounded memory", {
   expect_lt(max(abs(fit$sdev / sqrt(values) - 1)), 1e-8)
   residuals <- crossprod(centred, fit$x) / 899 - fit$rotation * rep(values, each = 700L)
   largest <- max(sqrt(colSums(residuals^2)) / values)
-  expect_lt(abs(largest - fit$solver$residual), 1e-12)
+  expect_lte(largest, 1.1 * fit$solver$residual)
+  expect_gt(largest, 0.1 * fit$solver$residual)
   expect_lt(largest, 1e-6)
 })
 
@@ -123,5 +124,37 @@ test_that("auto keeps to Krylov where the cross-product would not fit in memory"
 
 test_that("a tie across the last kept component is reported", {
   x <- with_spectrum(200L, 100L, c(3, 2, 2, seq(1, 0.1, length.out = 50L)))
-  expect_match(printed(pca(x, 2L, method = "krylov")), "PC2 and PC3 (PC3 is not kept)", fixed = TRUE)
+  fit <- pca(x, 2L, method = "krylov")
+  expect_match(printed(fit), "PC2 and PC3 (PC3 is not kept)", fixed = TRUE)
+})
+
+test_that("breakdown on rank-deficient data never spoils the basis", {
+  skip_if_not_installed("Matrix")
+  for (seed in 1:60) {
+    x <- withr::with_seed(seed, {
+      Matrix::rsparsematrix(150L, 20L, 0.1) %*% Matrix::rsparsematrix(20L, 120L, 0.04)
+    })
+    expect_krylov_fit(x, 26L, info = seed)
+  }
+})
+
+test_that("variables that mirror each other get the same signs as on the direct routes", {
+  for (seed in 1:8) {
+    group <- noise(600L, 1L, seed) > 0
+    x <- cbind(seed * group, seed * !group, noise(600L, 300L, seed + 20L) / 4)
+    axis <- pca(x, 1L, method = "krylov")$rotation
+    expect_gt(axis[[1L]], 0)
+    expect_lt(abs(axis[[1L]] + axis[[2L]]), 1e-12)
+  }
+})
+
+test_that("a value just above a wide plateau is found", {
+  skip_if_not_installed("Matrix")
+  x <- Matrix::Diagonal(x = c(1 + 1e-7, rep(1, 30000L)))
+  expect_lt(abs(pca(x, 1L, center = FALSE)$sdev * sqrt(30000) - (1 + 1e-7)), 1e-8)
+})
+
+test_that("a share that needs more components than memory holds is refused", {
+  withr::local_options(prismpca.max_memory = 4e6)
+  expect_refusal(pca(noise(800L, 700L), variance = 0.9), "memory", "smaller `k` or `variance`")
 })
