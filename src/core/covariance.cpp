@@ -8,14 +8,6 @@ void gram_of_variables(Team& team, const Data& data, MatrixRef out) {
   data.gram(team, Side::kVariables, out);
 }
 
-template <typename Update>
-void update_columns(Team& team, Index order, const Update& update) {
-  const Partition groups(order, 64);
-  team.for_each(groups.count(), volume(order, order, 16), [&](Index group, Team&) {
-    for (Index j = groups[group].first; j < groups[group].end(); ++j) update(j);
-  });
-}
-
 }  // namespace
 
 void covariance(Team& team, const Data& data, double divisor, const double* scale, const double* spread, MatrixRef out) {

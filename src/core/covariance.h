@@ -11,6 +11,15 @@ void covariance(Team& team, const Data& data, double divisor, const double* scal
 // No variable may be constant.
 void correlation(Team& team, const Data& data, MatrixRef out);
 
+// Calls update(j) for each column of a square matrix, in parallel.
+template <typename Update>
+void update_columns(Team& team, Index order, const Update& update) {
+  const Partition groups(order, 64);
+  team.for_each(groups.count(), volume(order, order, 16), [&](Index group, Team&) {
+    for (Index j = groups[group].first; j < groups[group].end(); ++j) update(j);
+  });
+}
+
 }  // namespace prism
 
 #endif  // PRISMPCA_CORE_COVARIANCE_H_
