@@ -1,0 +1,36 @@
+# Steps that the estimates share, on data that is already standardised.
+
+#' The core's `sdev`, `rotation` and any `scores`, with each variable's `variances` after scaling
+#' @param transform List from `standardize()`.
+#' @param size List, as for `wanted_components()`.
+#' @param engine List from `new_engine()`.
+#' @param scores `TRUE` or `FALSE`.
+#' @noRd
+find_components <- function(transform, size, engine, scores = FALSE) {
+  transform <- add_variances(transform)
+  input <- transform$input
+  wanted <- wanted_components(size, min(input$n, input$p))
+  core <- cpp_pca(input, transform, wanted, "auto", scores, engine)
+  c(core, list(variances = transform$variances))
+}
+
+#' A transform's scale times the power of two that brings its data near unit size
+#'
+#' That keeps products in range, and comes off again without rounding.
+#' @param transform List from `standardize()`, with some spread.
+#' @return List: the `scale`, and the power, `unit`.
+#' @noRd
+unit_scale <- function(transform) {
+  scale <- if (is.double(transform$scale)) transform$scale else rep(1, transform$input$p)
+  unit <- 2^floor(log2(max(abs(transform$spread / scale))))
+  list(scale = scale * unit, unit = unit)
+}
+
+#' A sentence that names the constant variables; `NULL` if there are none
+#' @param transform List from `standardize()`.
+#' @noRd
+describe_constants <- function(transform) {
+  constant <- which(transform$spread == 0)
+  if (length(constant) == 0L) return(NULL)
+  sprintf("`x` is constant in %s.", name_places(transform$input, "variables", constant))
+}
