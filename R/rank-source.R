@@ -39,6 +39,18 @@ check_equal_weights <- function(weights) {
   )
 }
 
+#' Refuse gaps that a low-rank model fills, which would make that model's rank look real
+#' @param impute String or `NULL`.
+#' @param imputation List, or `NULL` if there were no gaps.
+#' @noRd
+check_not_completed <- function(impute, imputation) {
+  if (!identical(impute, "lowrank") || is.null(imputation)) return(invisible())
+  abort_prism(
+    "argument", "Can't tell signal from noise with `impute = \"lowrank\"`, which assumes a rank.",
+    i = "Choose the rank with `impute = \"mean\"` or `na.action = na.omit`, then give it as `k`."
+  )
+}
+
 #' A source's whole spectrum, with each variable's variance and the leading loadings
 #' @param source A source.
 #' @param most Whole number: how many components get loadings, and scores if they are wanted.
@@ -62,6 +74,7 @@ decompose_source <- function(source, most, engine, scores = FALSE) {
 #' @noRd
 fit_spectrum <- function(fit) {
   check_equal_weights(fit$weights)
+  check_not_completed(fit[["impute"]], fit$imputation)
   if (is.na(fit$n)) {
     abort_prism(
       "fit", "This fit was made from `covmat` alone, so the number of observations is unknown.",
