@@ -67,8 +67,8 @@
 #' plot(choose_rank(x))
 #' choose_rank(pca(x, k = 10), "tracy_widom")
 #' @export
-choose_rank <- function(x, method = c("auto", "tracy_widom", "gavish_donoho", "parallel"), ...,
-                        level = 0.95, permutations = NULL, center = TRUE, scale. = FALSE,
+choose_rank <- function(x, method = c("auto", "tracy_widom", "gavish_donoho", "parallel"),
+                        center = TRUE, scale. = FALSE, ..., level = 0.95, permutations = NULL,
                         observations = c("rows", "columns"), na.action = na.fail, threads = NULL) {
   if (...length() > 0L) reject_dots(...)
   method <- match_choice(method, c("auto", "tracy_widom", "gavish_donoho", "parallel"), "method")

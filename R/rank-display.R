@@ -18,13 +18,16 @@ plot.prism_rank <- function(x, type = c("spectrum", "histogram"), ...) {
   type <- match_choice(type, c("spectrum", "histogram"), "type")
   label <- if (x$scaled) "Eigenvalue, after scaling" else "Eigenvalue"
   frame <- function(defaults) {
-    defaults <- c(defaults, type = "n", las = 1L, main = rank_headline(x))
+    defaults <- c(defaults, type = "n", main = rank_headline(x))
     do.call(graphics::plot.default, utils::modifyList(defaults, list(...)), quote = TRUE)
   }
   if (type == "spectrum") draw_spectrum(x, frame, label) else draw_histogram(x, frame, label)
+  high_bulk <- type == "spectrum" && x$bulk_mean > 0 &&
+    graphics::grconvertY(x$bulk_mean, to = "npc") > 0.45
+  corner <- if (high_bulk) "bottomleft" else "topright"
   real <- c(x$rank > 0L, TRUE, TRUE, TRUE)
   graphics::legend(
-    "topright", c("Real", "Noise", "Marchenko-Pastur law", "Threshold")[real],
+    corner, c("Real", "Noise", "Marchenko-Pastur law", "Threshold")[real],
     col = rank_colours[real], pch = c(16L, if (type == "spectrum") 16L else 15L, NA, NA)[real],
     lty = c(NA, NA, 1L, 2L)[real], lwd = c(1, 1, 2, 1)[real], bg = "white", box.lty = 0L,
     inset = 0.01

@@ -34,7 +34,7 @@
 #' range(pca(covmat = shrink_covariance(x))$sdev^2)
 #' attr(shrink_covariance(mtcars, "ledoit_wolf", scale. = TRUE), "shrinkage")
 #' @export
-shrink_covariance <- function(x, method = c("nonlinear", "ledoit_wolf", "oas"), ..., scale. = FALSE,
+shrink_covariance <- function(x, method = c("nonlinear", "ledoit_wolf", "oas"), scale. = FALSE, ...,
                               na.action = na.fail, threads = NULL) {
   if (...length() > 0L) reject_dots(...)
   method <- match_choice(method, c("nonlinear", "ledoit_wolf", "oas"), "method")

@@ -90,7 +90,8 @@ void shuffled_spectra(Team& team, const Data& data, const Shuffle& shuffle, Matr
   // Whole permutations share out better than the steps of one small eigenproblem.
   const double total = volume(n, p, 64 + order) * static_cast<double>(out.cols());
   const Partition batches(out.cols(), ceil_div(out.cols(), Index{4} * team.threads_for(total)));
-  team.for_each(batches.count(), total, [&](Index task, Team& alone) { run(batches[task], alone); });
+  team.for_each(batches.count(), total,
+                [&](Index task, Team& alone) { run(batches[task], alone); });
 }
 
 }  // namespace prism

@@ -12,7 +12,8 @@ namespace prism {
 enum class Intensity : std::uint8_t { kLedoitWolf, kOracleApproximating };
 
 // out = (1 - s) S + s mean(diag(S)) I, where S = A'A / n, with row and column j then multiplied by
-// scale[j]. Returns the intensity s. The data must be near unit size, since fourth powers are summed.
+// scale[j]. Returns the intensity s. The data must be near unit size, since fourth powers are
+// summed.
 double shrink_linearly(Team& team, const Data& data, Intensity rule, const double* scale,
                        MatrixRef out);
 
