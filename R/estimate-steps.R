@@ -2,14 +2,14 @@
 
 #' The core's `sdev`, `rotation` and any `scores`, with each variable's `variances` after scaling
 #' @param transform List from `standardize()`.
-#' @param size List, as for `wanted_components()`.
+#' @param size List: `k` for the leading values only, `rank` for the whole spectrum, or neither.
 #' @param engine List from `new_engine()`.
 #' @param scores `TRUE` or `FALSE`.
 #' @noRd
 find_components <- function(transform, size, engine, scores = FALSE) {
   transform <- add_variances(transform)
   input <- transform$input
-  wanted <- wanted_components(size, min(input$n, input$p))
+  wanted <- wanted_components(list(size = size, method = "auto"), min(input$n, input$p))
   core <- cpp_pca(input, transform, wanted, "auto", scores, engine)
   c(core, list(variances = transform$variances))
 }

@@ -120,7 +120,7 @@ predict.prism_gaussian <- function(object, newdata, ..., na.action = na.fail, th
   if (missing(newdata) || is.null(newdata)) {
     abort_prism("argument", "`newdata` is needed, because the fit holds no copy of the data.")
   }
-  scores <- project(object$whitening, newdata, "rows", na.action, threads = threads)$scores
+  scores <- project(object$whitening, newdata, "rows", na.action, "none", threads)$scores
   log_density(object, rowSums(scores^2))
 }
 

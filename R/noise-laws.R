@@ -114,8 +114,8 @@ interpolate <- function(x, y, at) stats::approx(x, y, at, rule = 2L, ties = "ord
 #' @noRd
 bulk_fits <- function(spectrum, k) {
   count <- spectrum$size - k
-  # So few are left that anything would fit.
-  if (k > max(count, 10L)) return(FALSE)
+  # A bulk that is the lesser part of the spectrum is no evidence of noise.
+  if (k > count) return(FALSE)
   bulk <- spectrum$values[seq_along(spectrum$values) > k]
   if (length(bulk) == 0L || bulk[[1L]] == 0) return(TRUE)
   law <- bulk_law(spectrum, k)

@@ -101,6 +101,7 @@ shrink_nonlinearly <- function(transform, engine) {
 #' @return List: the `values`, and `rest`, the variance in the directions that the data lacks.
 #' @noRd
 shrink_eigenvalues <- function(values, df, p) {
+  if (p == 1L) return(list(values = values, rest = 0))
   ratio <- p / df
   widths <- values * sqrt(5) * df^(-1 / 3) * min(1, 2 / sqrt(ratio))
   stieltjes <- function(at) mean(kernel_stieltjes((at - values) / widths) / widths)

@@ -32,3 +32,12 @@ test_that("rank 0 and conflicting arguments are errors", {
   expect_refusal(pca(covmat = cov(mtcars), k = "auto"), "fit", "n.obs")
   expect_refusal(pca(mtcars, k = "best"), "argument", "k = \"auto\"")
 })
+
+test_that("it takes gaps filled with means, but not gaps filled by assuming a rank", {
+  x <- spiked(200, 50, c(15, 9))
+  x[seq(1, length(x), by = 37)] <- NA
+  expect_identical(ncol(pca(x, k = "auto", impute = "mean")$rotation), 2L)
+  expect_identical(rank_of(pca(x, impute = "mean")), 2L)
+  expect_refusal(pca(x, k = "auto", impute = "lowrank"), "argument", "assumes a rank")
+  expect_refusal(spikes(pca(x, k = 2, impute = "lowrank")), "argument", "assumes a rank")
+})

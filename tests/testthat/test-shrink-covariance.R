@@ -56,6 +56,7 @@ test_that("every method is symmetric and positive definite, whatever the shape",
 
 test_that("nonlinear shrinkage keeps the total variance of very wide data", {
   expect_close(mean(diag(shrink_covariance(noise(20, 1000)))), 1, 0.1)
+  expect_close(c(shrink_covariance(1:20)), var(1:20))
 })
 
 test_that("offsets, extreme units and threads change nothing", {

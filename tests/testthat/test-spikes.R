@@ -42,6 +42,7 @@ test_that("noise that is not white gives the automatic rank and a warning", {
   x <- in_units(spiked(1000, 60, c(20, 10)), seq(0.7, 1.4, length.out = 60))
   expect_warning(found <- spikes(pca(x)), class = "prismpca_warning_noise")
   expect_identical(nrow(found), 2L)
+  expect_warning(expect_identical(nrow(spikes(pca(USArrests, scale. = TRUE))), 1L), "not white")
   expect_refusal(spikes(pca(x, k = 5)), "fit", "not white", "`k`")
 })
 
