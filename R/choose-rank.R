@@ -51,7 +51,7 @@
 #' \describe{
 #'   \item{`rank`}{The number of real components, which may be 0.}
 #'   \item{`method`, `reason`}{The rule that decided and, for `"auto"`, why it was used.}
-#'   \item{`values`, `threshold`}{The eigenvalues, and what the first `rank + 1` were compared with.}
+#'   \item{`values`, `threshold`}{The eigenvalues, and what the first `rank + 1` had to exceed.}
 #'   \item{`noise_variance`}{The estimated variance of the noise, in the units of `values`.}
 #'   \item{`bulk_mean`, `bulk_fits`}{The mean of the other positive eigenvalues, and whether they
 #'     follow the Marchenko-Pastur law.}

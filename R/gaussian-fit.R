@@ -14,7 +14,7 @@
 #' @param newdata A matrix or data frame, or a vector for one observation. Variables are matched as
 #'   in [predict.prism_pca()].
 #' @param choices Integer or character vector: the one or two variables to draw.
-#' @param ... For `plot()`, graphical parameters. `print()` ignores them. Otherwise it must be empty.
+#' @param ... For `plot()`, graphical parameters. `print()` ignores them. Otherwise empty.
 #' @return `gaussian_fit()` gives a plain list of class `prism_gaussian`, with no copy of the data:
 #' \describe{
 #'   \item{`mean`, `covariance`}{The estimates. The covariance has divisor `n`.}
@@ -23,8 +23,8 @@
 #'   \item{`whitening`}{The centre, scale and axes that make the variables standard normal.}
 #' }
 #'   `logLik()` gives the maximum, with its \eqn{p (p + 3) / 2} parameters, so [AIC()] and [BIC()]
-#'   work. `predict()` gives a numeric vector of log densities. `plot()` draws the ellipses that hold
-#'   50% and 95% of two variables, or the density of one.
+#'   work. `predict()` gives a numeric vector of log densities. `plot()` draws the ellipses that
+#'   hold 50% and 95% of two variables, or the density of one.
 #' @seealso [shrink_mean()] and [shrink_covariance()], which do better with many variables.
 #' @examples
 #' fit <- gaussian_fit(iris[1:50, 1:4])
@@ -40,7 +40,7 @@ gaussian_fit <- function(x, ..., na.action = na.fail, threads = NULL) {
   check_not_empty(input)
   check_more_observations(input)
   p <- input$p
-  check_memory(6 * p^2, sprintf("A normal fit to %s", count_of(p, "variable")), "Use fewer of them.")
+  check_memory(6 * p^2, sprintf("A normal fit to %s", count_of(p, "variable")), "Use fewer.")
   engine <- new_engine(threads, (3 * p + 32) * input$n * p)
   settings <- list(denominator = "n", na.action = na.action)
   transform <- standardize(input, TRUE, TRUE, settings, engine)
@@ -56,7 +56,7 @@ gaussian_fit <- function(x, ..., na.action = na.fail, threads = NULL) {
   }
   whitening <- c(
     transform[c("center", "center_remainder", "scale")],
-    list(rotation = core$rotation / rep(core$sdev, each = p))
+    list(rotation = core$rotation / rep(core$sdev, each = p), variable_variance = core$variances)
   )
   fit <- list(
     mean = transform$center, covariance = second_moments(input, settings, threads, FALSE),
@@ -170,7 +170,8 @@ plot.prism_gaussian <- function(x, choices = seq_len(min(2L, length(x$mean))), .
   angle <- seq(0, 2 * pi, length.out = 201L)
   ellipse <- function(share) {
     reach <- sd * sqrt(stats::qchisq(share, 2))
-    list(x = mean[[1L]] + reach[[1L]] * cos(angle), y = mean[[2L]] + reach[[2L]] * cos(angle + phase))
+    list(x = mean[[1L]] + reach[[1L]] * cos(angle),
+         y = mean[[2L]] + reach[[2L]] * cos(angle + phase))
   }
   draw(ellipse(0.95))
   graphics::lines(ellipse(0.5), lty = 2L)

@@ -30,7 +30,7 @@ is_noiseless <- function(spectrum) isTRUE(spectrum$rest[spectrum$size %/% 2L + 1
 tracy_widom_verdict <- function(spectrum, alpha) {
   # The last eigenvalue has none to be compared with.
   k <- seq_len(min(length(spectrum$values), spectrum$size - 1L)) - 1L
-  threshold <- if (is_noiseless(spectrum)) 0 * c(k, 0) else tracy_widom_threshold(spectrum, k, alpha)
+  threshold <- if (is_noiseless(spectrum)) 0 * k else tracy_widom_threshold(spectrum, k, alpha)
   new_verdict("tracy_widom", spectrum, threshold)
 }
 

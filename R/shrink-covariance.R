@@ -7,12 +7,12 @@
 #' @section Methods:
 #' * `"nonlinear"` moves each eigenvalue by its own amount: the analytical formula of Ledoit and
 #'   Wolf (2020), on the covariance with divisor \eqn{m = n - 1}, with an Epanechnikov kernel of
-#'   relative bandwidth \eqn{m^{-1/3}}. For \eqn{p > 4m}, where that would be wider than the spectrum
-#'   of noise, the bandwidth is multiplied by \eqn{2 \sqrt{m / p}}. The result is positive definite
-#'   for any \eqn{p}. The formula needs 13 observations, and no exact dependence among them or among
-#'   the variables; otherwise `"oas"` is used, with a warning.
-#' * `"ledoit_wolf"` is \eqn{(1 - s) S + s \mu I}, where \eqn{S} has divisor \eqn{n} and \eqn{\mu} is
-#'   its mean variance, with the intensity \eqn{s} of Ledoit and Wolf (2004). It equals
+#'   relative bandwidth \eqn{m^{-1/3}}. For \eqn{p > 4m}, where that would be wider than the
+#'   noise's bulk, the bandwidth is multiplied by \eqn{2 \sqrt{m / p}}. The result is positive
+#'   definite for any \eqn{p}. The formula needs 13 observations, and no exact dependence among them
+#'   or among the variables; otherwise `"oas"` is used, with a warning.
+#' * `"ledoit_wolf"` is \eqn{(1 - s) S + s \mu I}, where \eqn{S} has divisor \eqn{n} and \eqn{\mu}
+#'   is its mean variance, with the intensity \eqn{s} of Ledoit and Wolf (2004). It equals
 #'   scikit-learn's `LedoitWolf`.
 #' * `"oas"` has the same form, with the oracle approximating intensity for normal data of Chen,
 #'   Wiesel, Eldar and Hero (2010, equation 23) without its \eqn{2 / p} terms. It equals

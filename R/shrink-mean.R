@@ -3,9 +3,9 @@
 #' Pulling three or more means toward a common target lowers their total squared error, whatever
 #' the true means are. This is the positive-part James-Stein estimator.
 #'
-#' Each mean keeps the share \eqn{\max(0, 1 - c / \sum z_j^2)} of its distance from the target, where
-#' \eqn{z_j} is that distance in standard errors. For independent means with one known variance,
-#' \eqn{c} is \eqn{p - 2}, or \eqn{p - 3} toward the grand mean.
+#' Each mean keeps the share \eqn{\max(0, 1 - c / \sum z_j^2)} of its distance from the target,
+#' where \eqn{z_j} is that distance in standard errors. For independent means with one known
+#' variance, \eqn{c} is \eqn{p - 2}, or \eqn{p - 3} toward the grand mean.
 #'
 #' Correlated variables, and variables whose variances differ widely, count for fewer dimensions.
 #' \eqn{c} is then lowered so that the expected error falls both in the data's units and in standard
@@ -140,9 +140,9 @@ mean_noise <- function(transform, noise_variance) {
 
 #' The constant c of the estimator; 0 or less if no gain is sure
 #'
-#' Let the standardised distances have a covariance with trace t and largest eigenvalue l. By Stein's
-#' lemma, the squared error in standard errors falls for c < 2 (t - 2 l), and most surely at half of
-#' that. In the data's units, t shrinks by the mean variance over the largest.
+#' Say the standardised distances' covariance has trace t and largest eigenvalue l. By Stein's
+#' lemma, the squared error in standard errors falls for c < 2 (t - 2 l), and most surely at half
+#' of that. In the data's units, t shrinks by the mean variance over the largest.
 #' @param transform List from `standardize()`.
 #' @param noise List from `mean_noise()`.
 #' @param removed Numeric unit vector: the direction that fitting the target takes away, or `NULL`.

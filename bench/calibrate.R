@@ -65,5 +65,6 @@ report("Variances 1, 1, 3 and 20: loss over the sample covariance's", 10, format
          x <- in_units(noise(n, p), sqrt(truth))
          loss <- function(estimate) sum((estimate - diag(truth))^2)
          methods <- c("nonlinear", "ledoit_wolf", "oas")
-         vapply(methods, function(method) loss(shrink_covariance(x, method)), 0) / loss(covariance(x))
+         losses <- vapply(methods, function(method) loss(shrink_covariance(x, method)), 0)
+         losses / loss(covariance(x))
        })

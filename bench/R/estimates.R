@@ -26,7 +26,8 @@ base_parallel <- function(x, args) {
 }
 
 tasks$ledoit_wolf <- modifyList(
-  tasks$covariance, list(peers = c("corpcor", "sklearn LedoitWolf"), reference = reference_ledoit_wolf)
+  tasks$covariance,
+  list(peers = c("corpcor", "sklearn LedoitWolf"), reference = reference_ledoit_wolf)
 )
 tasks$parallel <- list(
   peers = c("paran", "crossprod"),

@@ -32,7 +32,9 @@ double shrink_linearly(Team& team, const Data& data, Intensity rule, const doubl
                        MatrixRef out) {
   const auto n = static_cast<double>(data.size(Side::kObservations));
   const auto p = static_cast<double>(out.rows());
-  covariance(team, data, n, nullptr, out);
+  // The work is done on G = n S; the intensity is a ratio, so the factor cancels.
+  team.begin("Forming the cross-product", volume(data.rows(), data.cols(), out.cols()) / 2);
+  data.gram(team, Side::kVariables, out);
   const double level = out.trace() / p;
   const double distance = distance_from_target(team, out, level);
   const double squares = distance + p * level * level;
@@ -40,15 +42,15 @@ double shrink_linearly(Team& team, const Data& data, Intensity rule, const doubl
   // The intensity is the estimated sampling error of S over its distance from the target.
   double error = 0;
   if (rule == Intensity::kLedoitWolf) {
-    // sum_i |a_i a_i' - S|^2 / n^2 = (mean_i |a_i|^4 - |S|^2) / n.
+    // sum_i |a_i a_i' - S|^2 = sum_i |a_i|^4 - |G|^2 / n.
     Vector lengths(data.size(Side::kObservations));
     data.observation_squares(team, lengths);
-    error = (lengths.squaredNorm() / n - squares) / n;
+    error = lengths.squaredNorm() - squares / n;
   } else {
     error = (squares + p * p * level * level) / (n + 1);
   }
   const double intensity = distance > 0 ? std::clamp(error / distance, 0.0, 1.0) : 0;
-  blend(team, 1 - intensity, intensity * level, scale, out);
+  blend(team, (1 - intensity) / n, intensity * level / n, scale, out);
   return intensity;
 }
 

@@ -69,7 +69,7 @@ test_that("a smooth spectrum, outliers and few variables go to parallel analysis
   x <- noise(300, 40)
   x[7, 1:4] <- 15
   expect_match(choose_rank(x)$reason, "few observations")
-  expect_identical(choose_rank(iris[1:4])[c("rank", "method")], list(rank = 1L, method = "parallel"))
+  expect_match(printed(choose_rank(iris[1:4])), "Rank 1, by parallel analysis.*too few")
 })
 
 test_that("data without noise has its exact rank", {
@@ -102,7 +102,8 @@ test_that("only parallel analysis uses the random stream, and threads change no 
     expect_identical(run(1, threads = 3), expected)
     expect_false(identical(run(2)$threshold, expected$threshold))
     # With little memory, the threads share one copy.
-    expect_identical(withr::with_options(list(prismpca.max_memory = 1e6), run(1, threads = 3)), expected)
+    shared <- withr::with_options(list(prismpca.max_memory = 1e6), run(1, threads = 3))
+    expect_identical(shared, expected)
   }
 })
 
@@ -132,7 +133,8 @@ test_that("a truncated fit serves wherever the method allows", {
   x <- spiked(600, 520, c(20, 10, 6))
   fit <- pca(x, k = 6)
   expect_length(fit$sdev, 6)
-  expect_close(choose_rank(fit, "tracy_widom")$threshold, choose_rank(x, "tracy_widom")$threshold, 1e-7)
+  expect_close(choose_rank(fit, "tracy_widom")$threshold, choose_rank(x, "tracy_widom")$threshold,
+               1e-7)
   expect_identical(rank_of(fit), 3L)
   expect_refusal(choose_rank(fit, "gavish_donoho"), "fit", "median of all 520", "`rank.`")
   expect_identical(rank_of(pca(x, rank. = 1), "gavish_donoho"), 3L)

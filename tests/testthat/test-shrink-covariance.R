@@ -26,7 +26,8 @@ test_that("the kernel's transform is its defining integral, near and far", {
     expect_close(kernel_stieltjes(u) / integral, 1 + 0i, 1e-9)
   }
   inside <- function(part) {
-    integrate(function(t) part(0.75 * (1 - t^2) / (t - 0.4 - 1e-3i)), -1, 1, subdivisions = 1e4)$value
+    integrand <- function(t) part(0.75 * (1 - t^2) / (t - 0.4 - 1e-3i))
+    integrate(integrand, -1, 1, subdivisions = 1e4)$value
   }
   expect_close(kernel_stieltjes(0.4), complex(real = inside(Re), imaginary = inside(Im)), 2e-3)
 })

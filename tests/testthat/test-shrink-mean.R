@@ -39,7 +39,7 @@ test_that("like variables pool their variance", {
 test_that("the risk is lower than the sample mean's", {
   expect_lt(max(relative_risk(0.3 * noise(40, 1)[, 1], n = 5)), 0.45)
   expect_lt(max(relative_risk(rep(0.1, 5), n = 10, toward = "zero")), 0.6)
-  expect_lt(max(relative_risk(0.1 * noise(30, 1)[, 1], n = 20, sd = seq(1, 2, length.out = 30))), 0.6)
+  expect_lt(max(relative_risk(0.1 * noise(30, 1)[, 1], n = 20, sd = 1 + 0:29 / 29)), 0.6)
   expect_lt(max(relative_risk(0.1 * noise(20, 1)[, 1], n = 30, shared = 0.6)), 0.95)
 })
 
