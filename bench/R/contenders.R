@@ -3,7 +3,8 @@
 
 # Defined in workers/worker.py.
 python_contenders <- c(
-  "numpy", "sklearn eigh", "sklearn full", "sklearn randomized", "sklearn arpack"
+  "numpy", "sklearn eigh", "sklearn full", "sklearn randomized", "sklearn arpack",
+  "sklearn LedoitWolf"
 )
 
 # Calls `f` with the data by name, so that a stored call does not hold the data itself. A formula

@@ -6,8 +6,8 @@ settings <- list(
   threads = as.integer(setting("THREADS")), runs = as.integer(setting("RUNS")),
   peers = setting("PEERS")
 )
-for (part in c("inputs", "tasks", "contenders", "views", "jobs", "cache", "measure", "machine",
-               "report")) {
+for (part in c("inputs", "tasks", "contenders", "views", "estimates", "jobs", "cache", "measure",
+               "machine", "report")) {
   source(file.path(settings$dir, "R", paste0(part, ".R")))
 }
 

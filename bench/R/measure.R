@@ -21,7 +21,8 @@ worker_command <- function(entry, job, data, digest, settings) {
       digest = digest),
     spec
   )
-  c(if (entry$name == "prismpca") settings$ours, "Rscript", "--vanilla", script("worker.R"), spec)
+  ours <- startsWith(entry$name, "prismpca")
+  c(if (ours) settings$ours, "Rscript", "--vanilla", script("worker.R"), spec)
 }
 
 start_worker <- function(entry, job, data, settings) {

@@ -4,6 +4,7 @@ spec <- readRDS(commandArgs(trailingOnly = TRUE))
 source(file.path(spec$dir, "R", "tasks.R"))
 source(file.path(spec$dir, "R", "contenders.R"))
 source(file.path(spec$dir, "R", "views.R"))
+source(file.path(spec$dir, "R", "estimates.R"))
 
 now <- function() as.numeric(Sys.time())
 

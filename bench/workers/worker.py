@@ -8,6 +8,7 @@ from time import perf_counter
 import numpy as np
 import scipy.sparse
 import sklearn
+from sklearn.covariance import LedoitWolf
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_info
@@ -54,6 +55,9 @@ def contender(name, task, x, k, scale):
     """Returns the call to time, and the function that digests its result."""
     if task == "center":
         return lambda: x - x.mean(axis=0), sampled_rows
+    if task == "ledoit_wolf":
+        # By default it would invert the result too.
+        return lambda: LedoitWolf(store_precision=False).fit(x).covariance_, np.ravel
     if name == "numpy":
         compute = {"covariance": covariance, "correlation": correlation}[task]
         return lambda: compute(x), np.ravel
