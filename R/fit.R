@@ -110,6 +110,8 @@ advice_on_k <- function(k, available) {
     "The second argument of `pca()` is `k`. Give `retx` by name."
   } else if (inherits(k, "formula")) {
     "To give a formula after the data, name it: `formula = ~ a + b`."
+  } else if (is.character(k)) {
+    "To have it chosen, use `k = \"auto\"`."
   } else if (is_number(k) && k > available) {
     sprintf("The shorter side of the data allows %s.", count_of(available, "component"))
   } else if (is_number(k) && k > 0 && k < 1) {

@@ -122,11 +122,8 @@ new_accelerator <- function(depth = 5L) {
 #' @param iterations Whole number.
 #' @noRd
 warn_not_converged <- function(iterations) {
-  rlang::warn(
-    c(
-      sprintf("`impute = \"lowrank\"` did not converge in %d iterations.", iterations),
-      i = "A smaller `k` usually converges sooner."
-    ),
-    class = "prismpca_warning_convergence"
+  warn_prism(
+    "convergence", sprintf("`impute = \"lowrank\"` did not converge in %d iterations.", iterations),
+    i = "A smaller `k` usually converges sooner."
   )
 }

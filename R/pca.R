@@ -42,6 +42,8 @@
 #' @param x A numeric or logical matrix, data frame or vector, or any matrix from the Matrix
 #'   package.
 #' @param k Whole number, or `NULL` for all: how many leading components to find.
+#'   `"auto"` keeps as many as [choose_rank()] finds real, which takes the whole spectrum and is an
+#'   error if there are none. That count ignores units, so use `scale. = TRUE` if they differ.
 #' @param center `TRUE` to subtract each variable's mean, `FALSE` not to, or a numeric vector to
 #'   subtract.
 #' @param scale. `TRUE` to divide each variable by its standard deviation (its root mean square
@@ -101,6 +103,7 @@
 #'   \item{`solver`}{The `method` that ran, its `passes` over the data, its largest relative
 #'     `residual` (`NA` for methods that do not iterate), and `next_sdev`, an estimate for the first
 #'     component not kept.}
+#'   \item{`rank_choice`}{With `k = "auto"`, the result of [choose_rank()].}
 #'   \item{`call`, `design`}{The call and, for a formula, how to apply it again.}
 #' }
 #' @seealso [predict.prism_pca()], [reconstruct()], [explained_variance()], [plot.prism_pca()]
@@ -151,7 +154,9 @@ pca.default <- function(x, k = NULL, center = TRUE, scale. = FALSE, retx = TRUE,
   if (missing(x) == is.null(covmat)) {
     abort_prism("argument", "Supply either the data, `x`, or its covariance matrix, `covmat`.")
   }
-  fit <- if (is.null(covmat)) {
+  fit <- if (identical(k, "auto")) {
+    fit_auto(as_input(x, "x", settings$observations == "columns"), covmat, settings)
+  } else if (is.null(covmat)) {
     fit_data(as_input(x, "x", settings$observations == "columns"), settings)
   } else {
     fit_covmat(covmat, settings)

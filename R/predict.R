@@ -60,9 +60,10 @@ project <- function(fit, newdata, observations = fit$observations, na.action = n
   result <- cpp_project(input, transform, fit$rotation, residuals, engine)
   if (!is.null(result)) return(result)
 
+  imputable <- inherits(fit, "prism_pca")
   if (impute == "none") {
     gaps <- survey_gaps(input, engine)
-    if (length(gaps$first_missing) > 0L) input <- apply_na_action(input, gaps, action, TRUE)
+    if (length(gaps$first_missing) > 0L) input <- apply_na_action(input, gaps, action, imputable)
   } else {
     input <- without_empty_observations(input, action, engine)
     input <- fill_from_fit(fit, input, transform, impute, engine)
@@ -70,7 +71,7 @@ project <- function(fit, newdata, observations = fit$observations, na.action = n
   result <- cpp_project(input, transform, fit$rotation, residuals, engine)
   if (is.null(result)) {
     gaps <- survey_gaps(input, engine)
-    if (impute == "none" && length(gaps$first_missing) > 0L) abort_missing(input, gaps, TRUE)
+    if (impute == "none" && length(gaps$first_missing) > 0L) abort_missing(input, gaps, imputable)
     abort_prism("range", "The scores of `newdata` are too large for a double.")
   }
   # napredict() can't restore the names of rows if none is left.

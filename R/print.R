@@ -68,6 +68,7 @@ describe_fit <- function(fit) {
       sprintf("Dropped %s: %s.", count_of(length(dropped), "constant variable"),
               enumerate(label_positions(seq_along(dropped), names(dropped), dropped), most = 3L))
     },
+    describe_rank_choice(fit),
     if (fit$total_variance == 0) {
       "The data has no variance."
     } else {

@@ -26,6 +26,8 @@
 #' | `prismpca_error_formula` | a formula can't be evaluated |
 #' | `prismpca_error_newdata` | new data does not match the fit |
 #' | `prismpca_error_fit` | the fit lacks what was asked for, such as scores |
+#' | `prismpca_error_singular` | the covariance is singular, so there is no likelihood |
+#' | `prismpca_error_rank` | `k = "auto"` found only noise |
 #' | `prismpca_error_memory` | the job does not fit in memory |
 #' | `prismpca_error_solver` | a solver did not reach the promised accuracy |
 #'
