@@ -30,6 +30,14 @@ reference:
   contents:
   - center
   - covariance
+- title: Estimate with many variables
+  contents:
+  - choose_rank
+  - plot.prism_rank
+  - spikes
+  - shrink_covariance
+  - shrink_mean
+  - gaussian_fit
 - title: Settings and data
   contents:
   - prismpca-package
