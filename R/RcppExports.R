@@ -29,6 +29,18 @@ cpp_covariance <- function(input, transform, divisor, engine) {
     .Call(`_prismpca_cpp_covariance`, input, transform, divisor, engine)
 }
 
+cpp_shrink_linearly <- function(input, transform, oas, engine) {
+    .Call(`_prismpca_cpp_shrink_linearly`, input, transform, oas, engine)
+}
+
+cpp_replace_spectrum <- function(fit, values, rest, engine) {
+    .Call(`_prismpca_cpp_replace_spectrum`, fit, values, rest, engine)
+}
+
+cpp_shuffled_spectra <- function(input, transform, plan, engine) {
+    .Call(`_prismpca_cpp_shuffled_spectra`, input, transform, plan, engine)
+}
+
 cpp_list_gaps <- function(input, engine) {
     .Call(`_prismpca_cpp_list_gaps`, input, engine)
 }

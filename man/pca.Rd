@@ -52,7 +52,9 @@ argument is an error.}
 \item{x}{A numeric or logical matrix, data frame or vector, or any matrix from the Matrix
 package.}
 
-\item{k}{Whole number, or \code{NULL} for all: how many leading components to find.}
+\item{k}{Whole number, or \code{NULL} for all: how many leading components to find.
+\code{"auto"} keeps as many as \code{\link[=choose_rank]{choose_rank()}} finds real, which takes the whole spectrum and is an
+error if there are none. That count ignores units, so use \code{scale. = TRUE} if they differ.}
 
 \item{center}{\code{TRUE} to subtract each variable's mean, \code{FALSE} not to, or a numeric vector to
 subtract.}
@@ -115,6 +117,7 @@ settings. Weights are rescaled to average 1.}
 \item{\code{solver}}{The \code{method} that ran, its \code{passes} over the data, its largest relative
 \code{residual} (\code{NA} for methods that do not iterate), and \code{next_sdev}, an estimate for the first
 component not kept.}
+\item{\code{rank_choice}}{With \code{k = "auto"}, the result of \code{\link[=choose_rank]{choose_rank()}}.}
 \item{\code{call}, \code{design}}{The call and, for a formula, how to apply it again.}
 }
 }

@@ -35,6 +35,8 @@ Every error has class \code{prismpca_error} and one of these:\tabular{ll}{
    \code{prismpca_error_formula} \tab a formula can't be evaluated \cr
    \code{prismpca_error_newdata} \tab new data does not match the fit \cr
    \code{prismpca_error_fit} \tab the fit lacks what was asked for, such as scores \cr
+   \code{prismpca_error_singular} \tab the covariance is singular, so there is no likelihood \cr
+   \code{prismpca_error_rank} \tab \code{k = "auto"} found only noise \cr
    \code{prismpca_error_memory} \tab the job does not fit in memory \cr
    \code{prismpca_error_solver} \tab a solver did not reach the promised accuracy \cr
 }

@@ -90,6 +90,45 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_shrink_linearly
+Rcpp::NumericMatrix cpp_shrink_linearly(const Rcpp::List& input, const Rcpp::List& transform, bool oas, const Rcpp::List& engine);
+RcppExport SEXP _prismpca_cpp_shrink_linearly(SEXP inputSEXP, SEXP transformSEXP, SEXP oasSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type transform(transformSEXP);
+    Rcpp::traits::input_parameter< bool >::type oas(oasSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_shrink_linearly(input, transform, oas, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_replace_spectrum
+Rcpp::NumericMatrix cpp_replace_spectrum(const Rcpp::List& fit, SEXP values, double rest, const Rcpp::List& engine);
+RcppExport SEXP _prismpca_cpp_replace_spectrum(SEXP fitSEXP, SEXP valuesSEXP, SEXP restSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< double >::type rest(restSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_replace_spectrum(fit, values, rest, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_shuffled_spectra
+Rcpp::NumericMatrix cpp_shuffled_spectra(const Rcpp::List& input, const Rcpp::List& transform, const Rcpp::List& plan, const Rcpp::List& engine);
+RcppExport SEXP _prismpca_cpp_shuffled_spectra(SEXP inputSEXP, SEXP transformSEXP, SEXP planSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type transform(transformSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_shuffled_spectra(input, transform, plan, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_list_gaps
 Rcpp::List cpp_list_gaps(const Rcpp::List& input, const Rcpp::List& engine);
 RcppExport SEXP _prismpca_cpp_list_gaps(SEXP inputSEXP, SEXP engineSEXP) {
@@ -179,6 +218,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prismpca_cpp_survey", (DL_FUNC) &_prismpca_cpp_survey, 2},
     {"_prismpca_cpp_standardize", (DL_FUNC) &_prismpca_cpp_standardize, 3},
     {"_prismpca_cpp_covariance", (DL_FUNC) &_prismpca_cpp_covariance, 4},
+    {"_prismpca_cpp_shrink_linearly", (DL_FUNC) &_prismpca_cpp_shrink_linearly, 4},
+    {"_prismpca_cpp_replace_spectrum", (DL_FUNC) &_prismpca_cpp_replace_spectrum, 4},
+    {"_prismpca_cpp_shuffled_spectra", (DL_FUNC) &_prismpca_cpp_shuffled_spectra, 4},
     {"_prismpca_cpp_list_gaps", (DL_FUNC) &_prismpca_cpp_list_gaps, 2},
     {"_prismpca_cpp_fill_gaps", (DL_FUNC) &_prismpca_cpp_fill_gaps, 6},
     {"_prismpca_cpp_pca", (DL_FUNC) &_prismpca_cpp_pca, 6},
