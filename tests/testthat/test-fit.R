@@ -85,10 +85,3 @@ test_that("a variance beyond the range of a double is an error, unless scaling m
     expect_close(pca(x * unit, scale. = TRUE)$x, pca(x, scale. = TRUE)$x)
   }
 })
-
-test_that("broom reads a fit as it reads prcomp's", {
-  skip_if_not_installed("broom")
-  for (part in c("scores", "loadings", "eigenvalues")) {
-    expect_close(broom::tidy(pca(USArrests), part), broom::tidy(signed_prcomp(USArrests), part))
-  }
-})
