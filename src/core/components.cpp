@@ -72,8 +72,8 @@ Vector fix_signs(Team& team, MatrixRef loadings) {
 
 int find_loadings(Team& team, const Data& data, Spectrum& spectrum, MatrixRef loadings) {
   const Index kept = loadings.cols();
-  const bool wide = data.shorter_side() == Side::kObservations;
-  if (wide) {
+  const bool of_observations = spectrum.side == Side::kObservations;
+  if (of_observations) {
     // The loadings are A v / |A v|. The division magnifies rounding in the small components, and
     // the null components have no direction at all.
     const Index nonzero = std::min(kept, count_above(spectrum.values, kNullShare));
@@ -83,13 +83,16 @@ int find_loadings(Team& team, const Data& data, Spectrum& spectrum, MatrixRef lo
     data.times(team, Side::kObservations, scaled, loadings.leftCols(nonzero));
     polish(team, loadings.leftCols(nonzero),
            std::min(nonzero, count_above(spectrum.values, kResolvedShare)));
-    complete(team, loadings, nonzero, data.size(Side::kObservations));
+    complete(team, loadings, nonzero, data.size(data.shorter_side()));
   } else {
     loadings = spectrum.vectors;
   }
   const Vector signs = fix_signs(team, loadings);
-  if (wide) spectrum.vectors *= signs.asDiagonal();
-  return wide ? 1 : 0;
+  if (of_observations && spectrum.method != Method::kKrylov)
+    spectrum.images = std::move(spectrum.vectors);
+  for (Index j = 0; j < std::min(kept, spectrum.images.cols()); ++j)
+    spectrum.images.col(j) *= signs[j];
+  return of_observations ? 1 : 0;
 }
 
 void project(Team& team, const Data& data, const ConstMatrixRef& loadings, MatrixRef scores) {
@@ -99,9 +102,9 @@ void project(Team& team, const Data& data, const ConstMatrixRef& loadings, Matri
 
 int find_scores(Team& team, const Data& unweighted, bool weighted, const Spectrum& spectrum,
                 const ConstMatrixRef& loadings, MatrixRef scores) {
-  if (unweighted.shorter_side() == Side::kObservations && !weighted &&
-      spectrum.method != Method::kKrylov) {
-    scores = spectrum.vectors * spectrum.values.head(scores.cols()).cwiseSqrt().asDiagonal();
+  if (spectrum.images.size() > 0 && !weighted) {
+    scores = spectrum.images.leftCols(scores.cols()) *
+             spectrum.values.head(scores.cols()).cwiseSqrt().asDiagonal();
     return 0;
   }
   project(team, unweighted, loadings, scores);

@@ -15,8 +15,8 @@ Vector fix_signs(Team& team, MatrixRef loadings);
 // scores = data * loadings.
 void project(Team& team, const Data& data, const ConstMatrixRef& loadings, MatrixRef scores);
 
-// Writes orthonormal, sign-fixed loadings and gives the spectrum's vectors the same signs. Returns
-// the number of passes over the data, as do the functions below.
+// Writes orthonormal, sign-fixed loadings and gives the spectrum images with the same signs.
+// Returns the number of passes over the data, as do the functions below.
 int find_loadings(Team& team, const Data& data, Spectrum& spectrum, MatrixRef loadings);
 
 // As project(), but from the spectrum where it holds the scores. `weighted` says whether the

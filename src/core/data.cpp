@@ -4,6 +4,12 @@
 #include "product.h"
 
 namespace prism {
+namespace {
+
+// Up to this height, a block of vectors and a few columns stay in the last-level cache.
+constexpr Index kMaxRoundTripRows = 40000;
+
+}  // namespace
 
 void Data::read(Range rows, Range cols, double* out, Index out_stride) const {
   constexpr Index kPrefetchDistance = 2;
@@ -39,23 +45,71 @@ void Data::gram(Team& team, Side side, MatrixRef out) const {
   cross_product(team, along(side), out);
 }
 
-void Data::times(Team& team, Side side, const ConstMatrixRef& v, MatrixRef out) const {
-  if (v.cols() > kNarrowWidth || std::min(rows(), cols()) < 128)
-    return multiply(team, along(side), v, out);
-  out.setZero();
+const ImplicitCentering* Data::implicit_centering() const {
+  if (!storage_.column(0, 0).usable) return nullptr;
   if (!implicit_) implicit_.emplace(storage_, standardization_, ImplicitCentering::kProductRatio);
-  if (!implicit_->early().empty()) return add_narrow_product(team, along(side), v, out);
+  return implicit_->early().empty() ? &*implicit_ : nullptr;
+}
+
+void Data::times(Team& team, Side side, const ConstMatrixRef& v, MatrixRef out) const {
+  if (v.cols() > kNarrowWidth || std::min(rows(), cols()) < 128) {
+    return multiply(team, along(side), v, out);
+  }
+  out.setZero();
+  const ImplicitCentering* implicit = implicit_centering();
+  if (implicit == nullptr) return add_narrow_product(team, along(side), v, out);
   const Operand stored = across_columns(side) ? Operand(storage_) : Operand(storage_).t();
   Matrix scaled = v;
-  implicit_->apply(team, across_columns(side), scaled, out,
-                   [&] { add_narrow_product(team, stored, scaled, out); });
+  implicit->apply(team, across_columns(side), scaled, out,
+                  [&] { add_narrow_product(team, stored, scaled, out); });
+}
+
+// Memory sets the pace on data that is larger than the caches, so the side that reads it once is
+// worth a longer basis.
+Side Data::iteration_side() const {
+  const bool read_once =
+      rows() <= kMaxRoundTripRows && rows() <= 8 * cols() && volume(rows(), cols()) > 3e7;
+  if (!read_once) return shorter_side();
+  return across_columns(Side::kVariables) ? Side::kObservations : Side::kVariables;
 }
 
 Matrix Data::gram_times(Team& team, Side side, const ConstMatrixRef& v) const {
+  if (!across_columns(side) && rows() <= kMaxRoundTripRows) return round_trip(team, v);
   Matrix image = allocate(size(opposite(side)), v.cols());
   Matrix result(v.rows(), v.cols());
   times(team, side, v, image);
   times(team, opposite(side), image, result);
+  return result;
+}
+
+Matrix Data::round_trip(Team& team, const ConstMatrixRef& v) const {
+  const ImplicitCentering* implicit = implicit_centering();
+  const Operand source = implicit != nullptr ? Operand(storage_) : Operand(*this);
+  AlignedMatrix scaled(rows(), v.cols());
+  scaled.map() = v;
+  Eigen::RowVectorXd row_sums;
+  if (implicit != nullptr) row_sums = implicit->rows().prepare(0, scaled.map());
+
+  // The last row holds the sums along the columns' offsets.
+  Matrix total = Matrix::Zero(rows() + 1, v.cols());
+  const Partition bands(cols(), std::clamp<Index>(cols() / 8, 192, 4096), kNarrowGroup);
+  team.reduce(
+      bands.count(), gram_times_cost(v.cols()),
+      [&](Index band, Team& alone) {
+        AlignedMatrix sum(rows() + 1, v.cols());
+        sum.map().setZero();
+        const auto centre = [&](Index first, MatrixRef dots) {
+          if (implicit == nullptr) return;
+          implicit->cols().finish(bands[band].first + first, dots, row_sums);
+          sum.map().row(rows()) += implicit->cols().prepare(bands[band].first + first, dots);
+        };
+        add_narrow_round_trip(alone, source.middle_cols(bands[band]), scaled.map(), centre,
+                              sum.map().topRows(rows()));
+        return sum;
+      },
+      [&](AlignedMatrix sum, Team&) { total += sum.map(); });
+  Matrix result = total.topRows(rows());
+  if (implicit != nullptr) implicit->rows().finish(0, result, total.row(rows()));
   return result;
 }
 

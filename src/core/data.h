@@ -46,6 +46,9 @@ class Data : public View {
   // out = A v.
   virtual void times(Team& team, Side side, const ConstMatrixRef& v, MatrixRef out) const;
 
+  // The side on which gram_times() is best repeated.
+  virtual Side iteration_side() const;
+
   // A'A v, for a few vectors.
   virtual Matrix gram_times(Team& team, Side side, const ConstMatrixRef& v) const;
 
@@ -64,6 +67,11 @@ class Data : public View {
   const Standardization& standardization() const { return standardization_; }
 
  private:
+  // Null unless products can read the stored values in place.
+  const ImplicitCentering* implicit_centering() const;
+  // m m' v for the view m, reading each stored column once.
+  Matrix round_trip(Team& team, const ConstMatrixRef& v) const;
+
   const Storage& storage_;
   Standardization standardization_;
   mutable std::optional<ImplicitCentering>

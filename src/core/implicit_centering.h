@@ -28,6 +28,27 @@ class ImplicitCentering {
   struct Axis {
     Vector scale;
     Vector offset;
+
+    // Before a product with x: scales `vectors`, whose rows are this axis from `first`, and returns
+    // their products with the offsets.
+    template <typename Vectors>
+    auto prepare(Index first, Vectors&& vectors) const {
+      using Sums = Eigen::Matrix<double, 1, std::decay_t<Vectors>::ColsAtCompileTime>;
+      Sums sums = Sums::Zero(vectors.cols());
+      for (Index i = 0; i < vectors.rows(); ++i) {
+        vectors.row(i) *= scale[first + i];
+        sums += vectors.row(i) * offset[first + i];
+      }
+      return sums;
+    }
+
+    // After it: takes the rank-one term off the results, given the `sums` of the other axis.
+    template <typename Vectors, typename Sums>
+    void finish(Index first, Vectors&& vectors, const Sums& sums) const {
+      for (Index i = 0; i < vectors.rows(); ++i) {
+        vectors.row(i) = (vectors.row(i) - sums * offset[first + i]) * scale[first + i];
+      }
+    }
   };
 
   // A product loses to cancellation the ratio of a centre to its spread, and a Gram matrix its
@@ -57,20 +78,15 @@ class ImplicitCentering {
     team.reduce(
         in_parts.count(), volume(in.rows(), in.cols(), 16),
         [&](Index part, Team&) {
-          Sums sum = Sums::Zero(in.cols());
-          for (Index i = in_parts[part].first; i < in_parts[part].end(); ++i) {
-            in.row(i) *= from.scale[i];
-            sum += in.row(i) * from.offset[i];
-          }
-          return sum;
+          const auto [first, rows] = in_parts[part];
+          return from.prepare(first, in.middleRows(first, rows));
         },
         [&](const Sums& sum, Team&) { along_offset += sum; });
     stored_product();
     const Partition out_parts(out.rows(), kTaskRows);
     team.for_each(out_parts.count(), volume(out.rows(), out.cols(), 16), [&](Index part, Team&) {
-      for (Index i = out_parts[part].first; i < out_parts[part].end(); ++i) {
-        out.row(i) = (out.row(i) - along_offset * to.offset[i]) * to.scale[i];
-      }
+      const auto [first, rows] = out_parts[part];
+      to.finish(first, out.middleRows(first, rows), along_offset);
     });
   }
 

@@ -26,11 +26,15 @@ double best_case_cost(const Data& data, const Request& request) {
 double forecast_cost(const Data& data, const Request& request, const RitzPairs& pairs) {
   const Index order = data.size(data.shorter_side());
   const Index size = pairs.values.size();
+  const bool through_data = starts_through_data(data);
   Vector sketch = Vector::Zero(order);
   Vector crowding = Vector::Constant(order, static_cast<double>(order));
   for (Index i = 0, filled = 0; i < size; ++i) {
     const double weight = pairs.coefficients.col(i).head(kSparseWidth).squaredNorm();
-    const double stands_for = weight * static_cast<double>(order) / kSparseWidth;
+    // A start block that has been through A has weights in proportion to the values.
+    const double stands_for = weight / kSparseWidth *
+                              (through_data ? 1 / std::max(1e-9, pairs.values[i] / request.total)
+                                            : static_cast<double>(order));
     const bool single = pairs.residuals[i] < 0.02 * pairs.values[i];
     const Index copies =
         std::min<Index>(single ? 1 : std::max(std::lround(stands_for), 1L), order - filled);

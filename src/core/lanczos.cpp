@@ -26,18 +26,25 @@ Lanczos::Lanczos(Team& team, const Data& data, const Matrix& locked, Index width
       locked_(locked.cols()),
       basis_(locked),
       random_(locked.cols() + width) {
-  set_pending(Matrix::Zero(locked.rows(), width));
+  Matrix start = Matrix::Zero(locked.rows(), width);
+  if (starts_through_data(data)) {
+    const Side other = data.shorter_side();
+    Matrix seed(data.size(other), width);
+    for (Index j = 0; j < width; ++j) randomize(seed.col(j));
+    data.times(team, other, seed, start);
+  }
+  set_pending(start);
 }
 
 double Lanczos::step_cost(const Data& data, Index width, Index size) {
-  const Index order = data.size(data.shorter_side());
+  const Index order = data.size(data.iteration_side());
   return data.gram_times_cost(width) + 3.5 * volume(order, width, size + 12 * width);
 }
 
 void Lanczos::step() {
   const Index added = pending_;
   Matrix image =
-      data_.gram_times(team_, data_.shorter_side(), basis_.middleCols(locked_ + size_, added));
+      data_.gram_times(team_, data_.iteration_side(), basis_.middleCols(locked_ + size_, added));
 
   // In exact arithmetic, G P has no part in the columns of Q that are not coupled to P.
   const Index first = size_ - coupled_;
@@ -127,16 +134,13 @@ RitzPairs Lanczos::ritz_pairs() const {
   return pairs;
 }
 
-// G Q y / value = Q y + P C'y / value is one more power step, for free. It puts the vector in the
-// range of G, where variables that mirror each other have exactly mirrored loadings, so that
-// rounding does not decide their signs. The steps are too short to spoil orthogonality.
-Matrix Lanczos::ritz_vectors(const RitzPairs& pairs, Index count) const {
+Matrix Lanczos::ritz_vectors(const RitzPairs& pairs, Index count, bool power_step) const {
   Matrix coefficients(size_ + pending_, count);
   coefficients.topRows(size_) = pairs.coefficients.leftCols(count);
   multiply(team_, projected_.bottomLeftCorner(pending_, size_), pairs.coefficients.leftCols(count),
            coefficients.bottomRows(pending_));
   for (Index j = 0; j < count; ++j) {
-    const bool short_step = pairs.residuals[j] < 1e-6 * pairs.values[j];
+    const bool short_step = power_step && pairs.residuals[j] < 1e-6 * pairs.values[j];
     coefficients.col(j).tail(pending_) *= short_step ? 1 / pairs.values[j] : 0;
   }
   return product(team_, basis_.middleCols(locked_, size_ + pending_), coefficients);

@@ -18,6 +18,12 @@ struct RitzPairs {
   Matrix coefficients;  // the vectors y
 };
 
+// On the longer side, a random block lies mostly in the null space, so a run starts from its
+// product with the data.
+inline bool starts_through_data(const Data& data) {
+  return data.size(data.iteration_side()) > data.size(data.shorter_side());
+}
+
 class Lanczos {
  public:
   // Works in the space orthogonal to the orthonormal `locked`, from a fixed pseudo-random block.
@@ -31,7 +37,9 @@ class Lanczos {
   void step();
 
   RitzPairs ritz_pairs() const;
-  Matrix ritz_vectors(const RitzPairs& pairs, Index count) const;
+  // The first vectors Q y or, after a power step, G Q y / value = Q y + P C'y / value. That needs
+  // no pass, and is taken only where it is too short to spoil orthogonality.
+  Matrix ritz_vectors(const RitzPairs& pairs, Index count, bool power_step) const;
 
   // Cuts Q down to the first `count` Ritz vectors.
   void restart(const RitzPairs& pairs, Index count);

@@ -11,8 +11,12 @@
 namespace prism {
 namespace {
 
-constexpr Index kPanelValues = 24576;
 constexpr Index kTasks = 16;
+
+Partition panels_of(Index rows, Index width) {
+  constexpr Index kPanelValues = 24576;
+  return {rows, kPanelValues / std::max<Index>(width, 4), 16};
+}
 
 // Calls apply(product, group) for each group of the columns of `stored`, with the columns set. A
 // last group is made up by repeating a column.
@@ -46,17 +50,31 @@ void for_each_group(Team& alone, const Operand& stored, const Apply& apply) {
   alone.checkpoint();
 }
 
+// c += group weights.
+void add_weighted(NarrowProduct& product, const double* weights, MatrixRef c) {
+  product.width = c.cols();
+  product.in = weights;
+  product.out = c.data();
+  product.stride = c.outerStride();
+  kernel().add_narrow(product);
+}
+
+// dots = group' b.
+void find_dots(NarrowProduct& product, const ConstMatrixRef& b, double* dots) {
+  product.width = b.cols();
+  product.in = b.data();
+  product.out = dots;
+  product.stride = b.outerStride();
+  kernel().dot_narrow(product);
+}
+
 // c += stored b.
 void add_along(Team& alone, const Operand& stored, const ConstMatrixRef& b, MatrixRef c) {
   Eigen::Matrix<double, kNarrowGroup, Eigen::Dynamic> weights(kNarrowGroup, b.cols());
   for_each_group(alone, stored, [&](NarrowProduct& product, Range group) {
     if (group.size < kNarrowGroup) weights.setZero();
     weights.topRows(group.size) = b.middleRows(group.first, group.size);
-    product.width = b.cols();
-    product.in = weights.data();
-    product.out = c.data();
-    product.stride = c.outerStride();
-    kernel().add_narrow(product);
+    add_weighted(product, weights.data(), c);
   });
 }
 
@@ -64,11 +82,7 @@ void add_along(Team& alone, const Operand& stored, const ConstMatrixRef& b, Matr
 void add_across(Team& alone, const Operand& stored, const ConstMatrixRef& b, MatrixRef c) {
   Eigen::Matrix<double, kNarrowGroup, Eigen::Dynamic> dots(kNarrowGroup, b.cols());
   for_each_group(alone, stored, [&](NarrowProduct& product, Range group) {
-    product.width = b.cols();
-    product.in = b.data();
-    product.out = dots.data();
-    product.stride = b.outerStride();
-    kernel().dot_narrow(product);
+    find_dots(product, b, dots.data());
     c.middleRows(group.first, group.size) += dots.topRows(group.size);
   });
 }
@@ -79,7 +93,7 @@ void add_narrow_product(Team& team, const Operand& a, const ConstMatrixRef& b, M
   if (c.size() == 0 || a.cols() == 0) return;
   const bool along = a.column_major();
   const Operand stored = along ? a : a.t();
-  const Partition panels(stored.rows(), kPanelValues / std::max<Index>(b.cols(), 4), 16);
+  const Partition panels = panels_of(stored.rows(), b.cols());
   const Index bands_wanted = ceil_div(kTasks, panels.count());
   const Partition bands(stored.cols(),
                         std::max(ceil_div(stored.cols(), bands_wanted), 16 * kNarrowGroup),
@@ -113,6 +127,34 @@ Matrix narrow_product(Team& team, const Operand& a, const ConstMatrixRef& b) {
   Matrix c = Matrix::Zero(a.rows(), b.cols());
   add_narrow_product(team, a, b, c);
   return c;
+}
+
+void add_narrow_round_trip(Team& alone, const Operand& a, const ConstMatrixRef& b,
+                           const Adjustment& adjust, MatrixRef c) {
+  const Partition panels = panels_of(a.rows(), b.cols());
+  Matrix dots(kNarrowGroup, b.cols());
+  Matrix panel_dots(kNarrowGroup, b.cols());
+  for_each_group(alone, a, [&](NarrowProduct& product, Range group) {
+    const Index value_bytes = product.integers ? sizeof(std::int32_t) : sizeof(double);
+    dots.setZero();
+    for (Index p = 0; p < panels.count(); ++p) {
+      NarrowProduct panel = product;
+      panel.rows = panels[p].size;
+      for (Index j = 0; j < kNarrowGroup; ++j) {
+        // Each of the two products fetches half of the next group.
+        const void* upcoming = j % 2 == 0 ? product.upcoming[j] : product.columns[j];
+        panel.columns[j] =
+            static_cast<const char*>(product.columns[j]) + panels[p].first * value_bytes;
+        panel.upcoming[j] = static_cast<const char*>(upcoming) + panels[p].first * value_bytes;
+      }
+      find_dots(panel, b.middleRows(panels[p].first, panel.rows), panel_dots.data());
+      dots += panel_dots;
+    }
+    for (Index j = 0; j < kNarrowGroup; j += 2) product.upcoming[j] = product.columns[j];
+    dots.bottomRows(kNarrowGroup - group.size).setZero();
+    adjust(group.first, dots.topRows(group.size));
+    add_weighted(product, dots.data(), c);
+  });
 }
 
 }  // namespace prism

@@ -15,6 +15,13 @@ void add_narrow_product(Team& team, const Operand& a, const ConstMatrixRef& b, M
 // a b, likewise.
 Matrix narrow_product(Team& team, const Operand& a, const ConstMatrixRef& b);
 
+// Changes some rows of a' b, starting from row `first`.
+using Adjustment = std::function<void(Index first, MatrixRef rows)>;
+
+// c += a adjust(a' b) on one thread, reading each column of the untransposed `a` from memory once.
+void add_narrow_round_trip(Team& alone, const Operand& a, const ConstMatrixRef& b,
+                           const Adjustment& adjust, MatrixRef c);
+
 }  // namespace prism
 
 #endif  // PRISMPCA_CORE_NARROW_PRODUCT_H_

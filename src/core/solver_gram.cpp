@@ -125,7 +125,7 @@ Index known_zeros(const Data& data, const Request& request, const Matrix& gram) 
 Spectrum solve_gram(Team& team, const Data& data, const Request& request) {
   const Side side = data.shorter_side();
   const Index order = data.size(side);
-  Spectrum spectrum{Method::kEigen, {}, {}, 1};
+  Spectrum spectrum{Method::kEigen, side, {}, {}, 1};
   {
     Matrix gram = allocate(order, order);
     team.begin("Forming the cross-product", volume(data.rows(), data.cols(), order) / 2);

@@ -79,14 +79,14 @@ class KrylovSolver {
         data_(data),
         request_(request),
         budget_(budget),
-        order_(data.size(data.shorter_side())),
-        found_{Method::kKrylov, Vector(0), Matrix(order_, 0), 0, 0} {}
+        order_(data.size(data.iteration_side())),
+        found_{Method::kKrylov, data.iteration_side(), Vector(0), Matrix(order_, 0), 0, 0} {}
 
   Spectrum solve() {
     team_.begin("Finding the leading components");
     Outcome outcome = Outcome::kAgain;
     while (outcome == Outcome::kAgain) outcome = run();
-    if (outcome == Outcome::kGaveUp) return {Method::kKrylov, {}, {}, found_.passes};
+    if (outcome == Outcome::kGaveUp) return {Method::kKrylov, found_.side, {}, {}, found_.passes};
     found_.settle(request_);
     return std::move(found_);
   }
@@ -96,6 +96,7 @@ class KrylovSolver {
 
   Outcome run() {
     Lanczos lanczos(team_, data_, found_.vectors, width_);
+    if (starts_through_data(data_)) ++found_.passes;
     Index wanted = request_.fixed_count() ? request_.most - found_.values.size() : 1;
     double unchecked = 0;
     for (;;) {
@@ -110,7 +111,7 @@ class KrylovSolver {
       const bool full = size >= 2 * wanted + 16 * width_;
       // Looking costs an eigendecomposition, so on cheap data it is done less often.
       const bool due = size > wanted && unchecked >= 6 * SymmetricEigen::cost(size, size);
-      const bool probed = found_.passes == kProbePasses && size == kProbePasses * kSparseWidth;
+      const bool probed = ++steps_ == kProbePasses && size == kProbePasses * kSparseWidth;
       if (!full && !due && !probed && !lanczos.exhausted()) continue;
       unchecked = 0;
 
@@ -162,8 +163,14 @@ class KrylovSolver {
     // The value after the last shows whether the last is tied.
     const Index values = std::min(goal.count + (goal.last ? 1 : 0), pairs.values.size());
     found_.values = with_found(pairs.values.head(values));
+    // The power step puts loadings in the range of A'A, where variables that mirror each other have
+    // exactly mirrored loadings, so that the error does not decide their signs.
+    const bool of_variables = found_.side == Side::kVariables;
     found_.vectors.conservativeResize(order_, found_.vectors.cols() + goal.count);
-    found_.vectors.rightCols(goal.count) = lanczos.ritz_vectors(pairs, goal.count);
+    found_.vectors.rightCols(goal.count) = lanczos.ritz_vectors(pairs, goal.count, of_variables);
+    if (!of_variables && goal.last && found_.vectors.cols() == goal.count) {
+      found_.images = lanczos.ritz_vectors(pairs, goal.count, true);
+    }
     return goal.last ? Outcome::kDone : Outcome::kAgain;
   }
 
@@ -172,6 +179,7 @@ class KrylovSolver {
   const Request& request_;
   double budget_;
   double spent_ = 0;
+  int steps_ = 0;
   Index order_;
   Index width_ = kSparseWidth;
   Spectrum found_;

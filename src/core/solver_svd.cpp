@@ -47,8 +47,8 @@ Spectrum solve_svd(Team& team, const Data& data, const Request& request) {
   const Side side = data.shorter_side();
   const Index order = data.size(side);
   team.begin("Factoring");
-  Spectrum spectrum{Method::kSvd, Vector(order), triangle_of(team, data.along(side)).transpose(),
-                    1};
+  Spectrum spectrum{Method::kSvd, side, Vector(order),
+                    triangle_of(team, data.along(side)).transpose(), 1};
   lapack::square_svd(order, spectrum.vectors.data(), spectrum.values.data());
   spectrum.values = spectrum.values.cwiseAbs2();
   spectrum.settle(request);

@@ -1,5 +1,5 @@
-// What is asked of a solver, and what it returns. Solvers work on A, the data with its shorter side
-// across the columns, and find the eigenpairs of A'A.
+// What is asked of a solver, and what it returns. Solvers work on A, the data with one side,
+// usually the shorter, across the columns, and find the eigenpairs of A'A.
 
 #ifndef PRISMPCA_CORE_SPECTRUM_H_
 #define PRISMPCA_CORE_SPECTRUM_H_
@@ -7,7 +7,7 @@
 #include <cmath>
 #include <limits>
 
-#include "matrix.h"
+#include "data.h"
 
 namespace prism {
 
@@ -43,11 +43,14 @@ enum class Method { kAuto, kSvd, kEigen, kKrylov };
 
 struct Spectrum {
   Method method;
+  Side side;
   Vector values;   // decreasing; those past the vectors are rough unless they were asked for
   Matrix vectors;  // of the components that are kept
   int passes;      // times that the solver read the data
   // The largest |A'A v - value v| / value, for solvers that stop on it.
   double residual = std::numeric_limits<double>::quiet_NaN();
+  // A'A v / value for vectors of the observations, where known: the scores, at unit length.
+  Matrix images{};
 
   // Raises negative values to zero, sorts pairs that are nearly in order, and drops the vectors
   // that are not kept.

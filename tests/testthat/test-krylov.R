@@ -158,3 +158,18 @@ test_that("a share that needs more components than memory holds is refused", {
   withr::local_options(prismpca.max_memory = 4e6)
   expect_refusal(pca(noise(800L, 700L), variance = 0.9), "memory", "smaller `k` or `variance`")
 })
+
+test_that("large tall data, solved on the side of the observations, gives the same fit", {
+  axes <- random_basis(2100L, 3L)
+  x <- tcrossprod(noise(15000L, 3L) * rep(c(9, 4, 2), each = 15000L), axes) + 1
+  small <- pca(x %*% axes)
+  for (weights in list(NULL, rep(2, 15000L))) {
+    fit <- pca(x, 5L, weights = weights)
+    expect_close(fit$sdev[1:3], small$sdev)
+    expect_lt(max(fit$sdev[4:5]), 1e-13 * fit$sdev[[1L]])
+    expect_close(abs(fit$rotation[, 1:3]), abs(axes %*% small$rotation), 1e-9)
+    expect_close(crossprod(unname(fit$rotation)), diag(5L))
+    expect_close(fit$x, predict(fit, x))
+  }
+  expect_same_fit(pca(x, 3L, threads = 1L), pca(t(x), 3L, observations = "columns"))
+})
