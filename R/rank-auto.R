@@ -24,12 +24,14 @@ auto_rank <- function(source, options, engine) {
   }
   if (is.null(doubt)) {
     reason <- "With the variables' noise evened out, the bulk follows the Marchenko-Pastur law."
-    return(new_rank(verdict, evened, options, reason))
+    choice <- new_rank(verdict, evened, options, reason)
+    source$scale <- evened$scale
+    return(discount_noisy_rows(choice, source, evened, options, engine))
   }
   if (isTRUE(source$made_up)) abort_needs_data(doubt)
   # A fixed seed keeps the automatic choice, like the rest of pca(), off R's random stream.
   verdict <- parallel_verdict(source, first, c(options, seed = 0), engine)
-  new_rank(verdict, first, options, doubt)
+  discount_noisy_rows(new_rank(verdict, first, options, doubt), source, first, options, engine)
 }
 
 #' The spectrum with each variable divided by the spread of its noise; `NULL` if none settles
@@ -120,6 +122,9 @@ doubt_about_noise <- function(spectrum, k) {
     2 / df * (1 + 4 * sqrt(2 / p)) * (p / (p - k))^2
   edge <- RMTstat::WishartMaxPar(df, p)
   if (edge_shift(excess, df, p) > edge$scaling / edge$centering / 2) {
-    "The variables' noise levels differ."
+    if (k <= ncol(spectrum$rotation)) return("The variables' noise levels differ.")
+    # The components without loadings would make even noise look uneven.
+    sprintf("Checking the noise needs the loadings of %s, but the fit has %d.",
+            count_of(k, "component"), ncol(spectrum$rotation))
   }
 }

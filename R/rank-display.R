@@ -18,6 +18,8 @@ plot.prism_rank <- function(x, type = c("spectrum", "histogram"), ...) {
   type <- match_choice(type, c("spectrum", "histogram"), "type")
   label <- if (x$scaled) "Eigenvalue, after scaling" else "Eigenvalue"
   frame <- function(defaults) {
+    # A logarithmic axis would otherwise write 5 as 5e+00.
+    rlang::local_options(scipen = max(getOption("scipen"), 2L))
     defaults <- c(defaults, type = "n", main = rank_headline(x))
     do.call(graphics::plot.default, utils::modifyList(defaults, list(...)), quote = TRUE)
   }

@@ -51,13 +51,14 @@ check_not_completed <- function(impute, imputation) {
   )
 }
 
-#' A source's whole spectrum, with each variable's variance and the leading loadings
+#' A source's whole spectrum, with each variable's variance and scale, and the leading loadings
 #' @param source A source.
 #' @param most Whole number: how many components get loadings, and scores if they are wanted.
 #' @param engine List from `new_engine()`.
 #' @param scores `TRUE` or `FALSE`.
+#' @param df Number: the degrees of freedom, which weights make differ from the divisor.
 #' @noRd
-decompose_source <- function(source, most, engine, scores = FALSE) {
+decompose_source <- function(source, most, engine, scores = FALSE, df = source$divisor) {
   input <- source$input
   shorter <- min(input$n, input$p)
   check_memory(
@@ -65,8 +66,8 @@ decompose_source <- function(source, most, engine, scores = FALSE) {
     "Fit with `pca(x, k = )`, and give `choose_rank()` the fit."
   )
   core <- find_components(source, list(rank = most), engine, scores)
-  spectrum <- new_spectrum(core$sdev^2, core$variances, source$divisor, source$standardized)
-  c(spectrum, core[c("variances", "rotation", "scores")])
+  spectrum <- new_spectrum(core$sdev^2, core$variances, df, source$standardized)
+  c(spectrum, core[c("variances", "rotation", "scores")], source["scale"])
 }
 
 #' A fit's spectrum, with each variable's variance and the loadings

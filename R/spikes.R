@@ -41,7 +41,7 @@ spikes <- function(fit, k = NULL) {
   doubt <- doubt_about_noise(spectrum, k)
   if (!is.null(doubt)) {
     if (counted) k <- rank_despite_noise(fit, spectrum, doubt)
-    warn_prism("noise", "The noise is not white, so these estimates are rough.", x = doubt)
+    warn_prism("noise", "The noise may not be white, so these estimates are rough.", x = doubt)
   }
   estimate <- debias(spectrum, k)
   structure(
@@ -73,7 +73,7 @@ rank_despite_noise <- function(fit, spectrum, doubt) {
   rank <- tryCatch(choose_rank(fit)$rank, prismpca_error_fit = function(error) NULL)
   if (!is.null(rank)) return(min(rank, length(spectrum$values), spectrum$size - 1L))
   abort_prism(
-    "fit", "Can't count the real components from this fit, because its noise is not white.",
+    "fit", "Can't count the real components from this fit, because its noise may not be white.",
     x = doubt, i = "Find their number with `choose_rank()` on the data, and give it as `k`."
   )
 }

@@ -67,8 +67,10 @@ components that stand above the noise, whose level it estimates from the data. \
 \item \code{"auto"} divides each variable by the spread of its own noise, found by factor analysis, and
 runs the Tracy-Widom tests. It turns to parallel analysis of the correlations if the remaining
 eigenvalues do not follow the Marchenko-Pastur law, if there are under 10 eigenvalues, or if
-the weakest component rests on outliers. The answer does not depend on the variables' units,
-so a variable that is merely large is not a component. R's random stream is not used.
+the weakest component rests on outliers. With 10 or more eigenvalues, components must also
+pass with the noisier observations weighted down, unless \code{x} is a fit that can't rebuild the
+data. The answer does not depend on the variables' units, so a variable that is merely large
+is not a component. R's random stream is not used.
 \item \code{"tracy_widom"} tests each eigenvalue in turn against the largest that noise would give
 (Johnstone 2001), with the level taken from the eigenvalues not yet accepted. It finds
 components whose variance is above \code{1 + sqrt(p / n)} times the noise's. It needs white noise:
@@ -79,7 +81,7 @@ noise, and leaves out real components too faint to help.
 \item \code{"parallel"} shuffles every variable on its own, and keeps each eigenvalue in turn while it
 beats the same eigenvalue of the shuffled copies (Buja and Eyuboglu 1992). Uncentred data also
 gets random signs. Noise may have any distribution, but strong components can hide weak ones.
-It obeys \code{\link[=set.seed]{set.seed()}}.
+Observations that are noisier than the rest count as components. It obeys \code{\link[=set.seed]{set.seed()}}.
 }
 
 Every method takes observations to be independent and alike, so weighted fits are refused.

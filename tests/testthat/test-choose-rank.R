@@ -180,3 +180,23 @@ test_that("the plot sets the spectrum against the law", {
   expect_identical(drawing(plot(noiseless))("C_plotXY")[[2]][[1]]$y, noiseless$values[1:2])
   expect_refusal(plot(noiseless, "histogram"), "fit", "noise")
 })
+
+test_that("observations that are noisier than the rest are not components", {
+  for (shape in list(c(60, 300), c(300, 60))) {
+    n <- shape[[1L]]
+    p <- shape[[2L]]
+    uneven <- noise(n, p) * seq(0.5, 2, length.out = n)
+    expect_gt(rank_of(uneven, "tracy_widom"), 2L)
+    expect_identical(rank_of(uneven), 0L)
+    expect_identical(rank_of(pca(uneven + 1e9)), 0L)
+    x <- uneven + spiked(n, p, c(60, 40), 2L) - noise(n, p, 2L)
+    expect_identical(rank_of(x), 2L)
+    x[cbind(1:20, 1:20)] <- NA
+    expect_identical(ncol(pca(x, k = "auto", impute = "mean")$x), 2L)
+    expect_identical(rank_of(x, na.action = na.omit), 2L)
+  }
+  # Multivariate t noise has uncorrelated variables.
+  withr::local_seed(1)
+  ranks <- replicate(20, rank_of(matrix(rnorm(1e4), 200) / sqrt(rchisq(200, 5))))
+  expect_lte(sum(ranks > 0L), 3L)
+})

@@ -42,8 +42,8 @@ test_that("noise that is not white gives the automatic rank and a warning", {
   x <- in_units(spiked(1000, 60, c(20, 10)), seq(0.7, 1.4, length.out = 60))
   expect_warning(found <- spikes(pca(x)), class = "prismpca_warning_noise")
   expect_identical(nrow(found), 2L)
-  expect_warning(expect_identical(nrow(spikes(pca(USArrests, scale. = TRUE))), 1L), "not white")
-  expect_refusal(spikes(pca(x, k = 5)), "fit", "not white", "`k`")
+  expect_warning(expect_identical(nrow(spikes(pca(USArrests, scale. = TRUE))), 1L), "be white")
+  expect_refusal(spikes(pca(x, k = 5)), "fit", "be white", "`k`")
 })
 
 test_that("bad input is refused", {
@@ -51,4 +51,10 @@ test_that("bad input is refused", {
   expect_refusal(spikes(pca(mtcars), k = 11), "argument", "from 0 to 10")
   expect_refusal(spikes(pca(mtcars, weights = 1:32)), "argument", "weights")
   expect_refusal(spikes(pca(covmat = cov(mtcars))), "fit", "n.obs")
+})
+
+test_that("a fit with too few loadings is not said to have uneven noise", {
+  fit <- pca(spiked(200, 50, c(30, 20)), k = 1)
+  expect_refusal(spikes(fit), "fit", "loadings of 2 components, but the fit has 1")
+  expect_refusal(choose_rank(fit), "fit", "loadings of 2 components, but the fit has 1")
 })
