@@ -10,7 +10,10 @@
 #'   relative bandwidth \eqn{m^{-1/3}}. For \eqn{p > 4m}, where that would be wider than the
 #'   noise's bulk, the bandwidth is multiplied by \eqn{2 \sqrt{m / p}}. The result is positive
 #'   definite for any \eqn{p}. The formula needs 13 observations, and no exact dependence among them
-#'   or among the variables; otherwise `"oas"` is used, with a warning.
+#'   or among the variables; otherwise `"oas"` is used, with a warning. So it is for \eqn{p > m}
+#'   if observations nearly repeat, so that the formula loses a fifth of the total variance. With
+#'   \eqn{p} within \eqn{m^{1/3}} of \eqn{m}, the smallest eigenvalues can come out far too small,
+#'   and a warning says when.
 #' * `"ledoit_wolf"` is \eqn{(1 - s) S + s \mu I}, where \eqn{S} has divisor \eqn{n} and \eqn{\mu}
 #'   is its mean variance, with the intensity \eqn{s} of Ledoit and Wolf (2004). It equals
 #'   scikit-learn's `LedoitWolf`.
@@ -88,6 +91,17 @@ shrink_nonlinearly <- function(transform, engine) {
     )))
   }
   shrunk <- shrink_eigenvalues(sdev^2, df, input$p)
+  # The formula keeps the total variance, roughly. An eigenvalue near zero drags `rest` down to it.
+  if (sum(shrunk$values, shrunk$rest * (input$p - size)) < 0.8 * sum(sdev^2) && input$p > df) {
+    return(give_up("Some rows of `x` nearly repeat or combine others."))
+  }
+  if (abs(input$p - df) < df^(1 / 3) && min(shrunk$values) < 0.1 * stats::median(shrunk$values)) {
+    warn_prism(
+      "shrinkage", "The smallest eigenvalues of this estimate may be far too small.",
+      x = "The nonlinear formula is unreliable there with about as many variables as observations.",
+      i = "To invert the estimate, use `method = \"oas\"`."
+    )
+  }
   axes <- list(rotation = core$rotation, scale = transform$scale)
   cpp_replace_spectrum(axes, shrunk$values, shrunk$rest, engine)
 }

@@ -45,7 +45,10 @@ Wolf (2020), on the covariance with divisor \eqn{m = n - 1}, with an Epanechniko
 relative bandwidth \eqn{m^{-1/3}}. For \eqn{p > 4m}, where that would be wider than the
 noise's bulk, the bandwidth is multiplied by \eqn{2 \sqrt{m / p}}. The result is positive
 definite for any \eqn{p}. The formula needs 13 observations, and no exact dependence among them
-or among the variables; otherwise \code{"oas"} is used, with a warning.
+or among the variables; otherwise \code{"oas"} is used, with a warning. So it is for \eqn{p > m}
+if observations nearly repeat, so that the formula loses a fifth of the total variance. With
+\eqn{p} within \eqn{m^{1/3}} of \eqn{m}, the smallest eigenvalues can come out far too small,
+and a warning says when.
 \item \code{"ledoit_wolf"} is \eqn{(1 - s) S + s \mu I}, where \eqn{S} has divisor \eqn{n} and \eqn{\mu}
 is its mean variance, with the intensity \eqn{s} of Ledoit and Wolf (2004). It equals
 scikit-learn's \code{LedoitWolf}.

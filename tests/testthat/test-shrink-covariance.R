@@ -49,7 +49,7 @@ test_that("nonlinear shrinkage beats linear on a spread spectrum, and nears the 
 
 test_that("every method is symmetric and positive definite, whatever the shape", {
   for (p in c(1, 2, 28, 29, 30, 31, 90, 400)) for (method in shrinkers) {
-    s <- shrink_covariance(measurements(30, p), method)
+    s <- suppressWarnings(shrink_covariance(measurements(30, p), method), "prismpca_warning")
     expect_identical(c(s), c(t(s)))
     expect_gt(smallest_eigenvalue(s), 1e-6)
   }
@@ -111,4 +111,16 @@ test_that("bad input is refused", {
   expect_refusal(shrink_covariance(mtcars, "stein"), "argument", "ledoit_wolf")
   expect_refusal(shrink_covariance(mtcars, methd = "oas"), "argument", "`method`")
   expect_refusal(shrink_covariance(matrix(0, 2, 2e6)), "memory", "2,000,000 variables")
+})
+
+test_that("a row that nearly repeats another does not collapse the estimate", {
+  x <- noise(50, 200)
+  x <- rbind(x, x[1L, ] + 1e-4 * noise(1, 200, 2L))
+  expect_warning(s <- shrink_covariance(x), "nearly repeat", class = "prismpca_warning_shrinkage")
+  expect_close(range(eigen(s, TRUE, TRUE)$values), c(1, 1), 0.5)
+})
+
+test_that("nearly square data warns of its smallest eigenvalues", {
+  expect_warning(shrink_covariance(noise(100, 99)), "too small", class = "prismpca_warning")
+  expect_no_warning(shrink_covariance(noise(100, 85)))
 })
