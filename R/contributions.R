@@ -26,31 +26,40 @@ contributions <- function(fit, k = NULL) {
   check_result_size(as.double(p) * length(components), 6L)
   list2DF(c(
     list(
-      variable = variable_labels(fit, rep(seq_len(p), length(components))),
-      component = rep(components, each = p)
+      variable = rep.int(variable_labels(fit, seq_len(p)), length(components)),
+      component = repeat_each(components, p)
     ),
-    lapply(variable_measures(fit, components), as.vector)
+    variable_measures(fit, components, NULL)
   ))
 }
 
 #' Matrices of `loading`, `correlation`, `cos2` and `contribution`, with a row per variable
 #' @param fit A fit.
 #' @param components Integer vector.
+#' @param shape Integer vector: their dimensions; `NULL` for plain vectors, which saves copying.
 #' @noRd
-variable_measures <- function(fit, components) {
+variable_measures <- function(fit, components, shape = c(nrow(fit$rotation), length(components))) {
   loading <- fit$rotation[, components, drop = FALSE]
+  dim(loading) <- shape
   sdev <- resolved_sdev(fit)[components]
   spread <- sqrt(unname(fit$variable_variance))
   spread[spread == 0] <- NA
   # A negative divisor turned the variable round.
   if (!isFALSE(fit$scale)) spread <- spread * sign(unname(fit$scale))
   # A variable's covariance with a score is its loading times sdev^2.
-  correlation <- loading * rep(sdev, each = nrow(loading)) / spread
-  beyond <- which(abs(correlation) > 1)
-  correlation[beyond] <- sign(correlation[beyond])
+  correlation <- loading * repeat_each(sdev, length(spread)) / spread
+  cos2 <- correlation^2
+  if (max(cos2, 0, na.rm = TRUE) > 1) {
+    correlation <- pmin(pmax(correlation, -1), 1)
+    cos2 <- correlation^2
+  }
   contribution <- 100 * loading^2
-  contribution[, sdev == 0] <- NA
-  list(
-    loading = loading, correlation = correlation, cos2 = correlation^2, contribution = contribution
-  )
+  if (any(sdev == 0)) contribution[repeat_each(sdev == 0, length(spread))] <- NA
+  list(loading = loading, correlation = correlation, cos2 = cos2, contribution = contribution)
 }
+
+#' `rep(values, each = times)`, several times sooner
+#' @param values A vector.
+#' @param times Whole number.
+#' @noRd
+repeat_each <- function(values, times) rep.int(values, rep.int(times, length(values)))
