@@ -4,6 +4,10 @@
 #' ggfortify's method for a `prcomp`, whose shares are wrong on a truncated fit. Like that method,
 #' it draws the scores by default, and takes `data` and `colour`.
 #'
+#' If ggfortify is loaded, a call with no `type` and any argument that only ggfortify has, such as
+#' `loadings`, `frame` or `x`, gives ggfortify's plot with the true shares on its axes. That plot
+#' rebuilds the dense data, so prefer `type = "biplot"` for a large fit.
+#'
 #' @param object A fit from [pca()].
 #' @param type String: one of the types of [plot.prism_pca()]. The default is `"scores"`, or
 #'   `"scree"` if the fit has no scores of two components.
@@ -17,10 +21,17 @@
 #' @method autoplot prism_pca
 #' @exportS3Method ggplot2::autoplot prism_pca
 autoplot.prism_pca <- function(object, type = NULL, ...) { # nolint: name_linter.
+  arguments <- list(...)
+  # ggfortify's second argument is the data.
+  if (is.data.frame(type)) {
+    arguments <- c(list(data = type), arguments)
+    type <- NULL
+  }
   if (is.null(type)) {
+    classic <- ggfortify_plot(object, arguments)
+    if (!is.null(classic)) return(classic)
     type <- if (is.null(object[["x"]]) || varying_count(object) < 2L) "scree" else "scores"
   }
-  arguments <- list(...)
   figure <- build_figure(object, type, arguments)
   several <- length(figure$panels) > 1L
   panels <- if (several) with_facet_columns(figure$panels) else figure$panels

@@ -19,6 +19,7 @@ biplot.prism_pca <- function(x, choices = 1:2, scale = 1,
                              pc.biplot = FALSE, ..., top = 30L) { # nolint: name_linter.
   scores <- fitted_scores(x)
   choices <- plotted_components(x, choices, 2L, 2L, "choices")
+  if (is_flag(scale)) scale <- as.double(scale)
   if (!is_number(scale) || scale < 0 || scale > 1) abort_argument("scale", "from 0 to 1", scale)
   check_flag(pc.biplot, "pc.biplot")
   check_count(top, "top")

@@ -3,7 +3,7 @@
 #' Draw a layer
 #' @param layer A layer.
 #' @param key A key or `NULL`.
-#' @param marks List: the user's `col`, `pch` and `cex`, or `NULL`.
+#' @param marks List: the user's `col`, `bg`, `pch` and `cex`, or `NULL`.
 #' @param subject Data frame: that of the panel's main layer.
 #' @noRd
 draw_layer <- function(layer, key, marks, subject) {
@@ -18,7 +18,8 @@ draw_layer <- function(layer, key, marks, subject) {
   })
   switch(layer$geom,
     points = graphics::points(
-      data$x, data$y, col = faded(style$col, data$alpha), pch = style$pch, cex = style$cex
+      data$x, data$y, col = faded(style$col, data$alpha), pch = style$pch, cex = style$cex,
+      bg = if (is.null(style$bg)) NA else style$bg
     ),
     paths = for (rows in split(seq_len(nrow(data)), data$group)) {
       graphics::lines(data$x[rows], data$y[rows], lwd = 1.3 * layer$size * graphics::par("lwd"),

@@ -3,7 +3,7 @@
 
 #' Draw a figure
 #' @param figure A figure.
-#' @param marks List: any of `col`, `pch` and `cex`, for the main layer.
+#' @param marks List: any of `col`, `bg`, `pch` and `cex`, for the main layer.
 #' @param settings List: arguments of `par()`.
 #' @noRd
 draw_figure <- function(figure, marks, settings) {
@@ -53,12 +53,14 @@ draw_figure <- function(figure, marks, settings) {
   }
 }
 
-#' Check `col`, `pch` and `cex`, and put values per observation in the order of the scores
+#' Check `col`, `bg`, `pch` and `cex`, and put values per observation in the order of the scores
 #' @inheritParams draw_figure
 #' @noRd
 checked_marks <- function(marks, figure) {
   marks <- Filter(Negate(is.null), marks)
   if (is.character(marks$col)) check_colours(marks$col, "col")
+  if (is.character(marks$bg)) check_colours(marks$bg, "bg")
+  if (!is.null(marks$cex) && !is.numeric(marks$cex)) abort_argument("cex", "numeric", marks$cex)
   for (name in names(marks)) {
     values <- marks[[name]]
     if (length(values) > 1L && !is.null(figure$align)) values <- figure$align(values, name)

@@ -127,7 +127,11 @@ distances_figure <- function(fit, ..., newdata = NULL, k = NULL, level = 0.95, t
   }
   limits <- list(x = rows$t2_limit[[1L]], y = rows$q_limit[[1L]])
   flagged <- which(rows$outlier)
-  excess <- pmax(rows$t2[flagged] / limits$x, rows$q[flagged] / limits$y, na.rm = TRUE)
+  # Q varies far less about its limit than T-squared does, so each is measured by its own worst.
+  beyond <- function(values, limit) (values - limit) / max(values - limit, 0)
+  excess <- pmax(
+    beyond(rows$t2[flagged], limits$x), beyond(rows$q[flagged], limits$y), na.rm = TRUE
+  )
   labels <- observation_labels(rows$t2, rows$q, marks, flagged[largest_positions(excess, top)])
   layers <- list(
     points_layer(rows$t2, rows$q, marks, xlim, ylim),

@@ -13,6 +13,8 @@
 #' * `cumulative = TRUE`: draw the running total?
 #'
 #' `"barplot"` and `"lines"` (or `"l"`) take `npcs` and show the variances, as for a `prcomp`.
+#' They also take the arguments of [graphics::barplot()] and [graphics::plot.default()], such as
+#' `log = "y"`; given one of those and no `type`, the plot is `"barplot"`.
 #'
 #' @section `type = "scores"`:
 #' The observations. Above 10,000, one point stands for all those that would overlap it, and is
@@ -65,7 +67,7 @@
 #' @param x A fit from [pca()].
 #' @param type String: which plot.
 #' @param ... The named arguments of that type, listed below; `main`, `sub`, `xlab`, `ylab`, `xlim`,
-#'   `ylim` and `asp`; `col`, `pch` and `cex` for the points or bars; and settings of
+#'   `ylim` and `asp`; `col`, `bg`, `pch` and `cex` for the points or bars; and settings of
 #'   [graphics::par()]. Any other is an error.
 #' @return `x`, invisibly.
 #' @seealso [biplot.prism_pca()]
@@ -85,12 +87,20 @@
 plot.prism_pca <- function(x, type = c("scree", "scores", "loadings", "biplot", "distances",
                                        "images", "barplot", "lines"), ...) {
   arguments <- list(...)
-  marks <- rlang::names2(arguments) %in% c("col", "pch", "cex")
-  settings <- rlang::names2(arguments) %in% par_settings()
+  marks <- rlang::names2(arguments) %in% c("col", "bg", "pch", "cex")
+  settings <- rlang::names2(arguments) %in% par_settings() & !marks
+  classic <- classic_scree_type(if (missing(type)) "barplot" else type, names(arguments))
+  if (!is.null(classic)) {
+    draw_classic_scree(x, classic, arguments)
+    return(invisible(x))
+  }
   figure <- build_figure(x, type, arguments[!marks & !settings])
   draw_figure(figure, arguments[marks], arguments[settings])
   invisible(x)
 }
+
+# The arguments that every type of plot takes.
+framing_arguments <- c("main", "sub", "xlab", "ylab", "xlim", "ylim", "asp")
 
 #' The graphical parameters that a plot can take and then restore
 #' @noRd
@@ -119,20 +129,20 @@ build_figure <- function(fit, type, arguments) {
   builder <- builders[[match_choice(type, names(builders), "type")]]
   own <- names(formals(builder))[-1L]
   if ("..." %in% own) own <- c(own, names(formals(observation_marks))[-(1:2)])
-  framing <- c("main", "sub", "xlab", "ylab", "xlim", "ylim", "asp")
   if ("colour" %in% own) names(arguments) <- sub("^color$", "colour", rlang::names2(arguments))
-  check_argument_names(arguments, union(own, framing))
+  check_argument_names(arguments, union(own, framing_arguments))
   repeated <- names(arguments)[duplicated(names(arguments))]
   if (length(repeated) > 0L) {
     abort_prism("argument", sprintf("`%s` is given twice.", repeated[[1L]]))
   }
+  if (identical(arguments[["asp"]], NA)) arguments$asp <- NULL
   asp <- arguments[["asp"]]
   if (!is.null(asp) && !(is_number(asp) && asp > 0)) abort_argument("asp", "a positive number", asp)
   check_axis_limits(arguments[["xlim"]], "xlim")
   check_axis_limits(arguments[["ylim"]], "ylim")
 
   figure <- do.call(builder, c(list(fit), arguments[names(arguments) %in% own]), quote = TRUE)
-  changes <- Filter(Negate(is.null), arguments[names(arguments) %in% framing])
+  changes <- Filter(Negate(is.null), arguments[names(arguments) %in% framing_arguments])
   whole <- names(changes) %in% c("main", "sub")
   figure[names(changes)[whole]] <- changes[whole]
   figure$panels <- lapply(figure$panels, replace, names(changes)[!whole], changes[!whole])

@@ -23,6 +23,11 @@ Draws the same plots as \code{\link[=plot.prism_pca]{plot.prism_pca()}}, from th
 ggfortify's method for a \code{prcomp}, whose shares are wrong on a truncated fit. Like that method,
 it draws the scores by default, and takes \code{data} and \code{colour}.
 }
+\details{
+If ggfortify is loaded, a call with no \code{type} and any argument that only ggfortify has, such as
+\code{loadings}, \code{frame} or \code{x}, gives ggfortify's plot with the true shares on its axes. That plot
+rebuilds the dense data, so prefer \code{type = "biplot"} for a large fit.
+}
 \examples{
 \dontshow{if (requireNamespace("ggplot2", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 fit <- pca(iris[1:4], k = 2, scale. = TRUE)

@@ -17,7 +17,7 @@
 \item{type}{String: which plot.}
 
 \item{...}{The named arguments of that type, listed below; \code{main}, \code{sub}, \code{xlab}, \code{ylab}, \code{xlim},
-\code{ylim} and \code{asp}; \code{col}, \code{pch} and \code{cex} for the points or bars; and settings of
+\code{ylim} and \code{asp}; \code{col}, \code{bg}, \code{pch} and \code{cex} for the points or bars; and settings of
 \code{\link[graphics:par]{graphics::par()}}. Any other is an error.}
 }
 \value{
@@ -40,6 +40,8 @@ whole spectrum in \code{sdev}.
 }
 
 \code{"barplot"} and \code{"lines"} (or \code{"l"}) take \code{npcs} and show the variances, as for a \code{prcomp}.
+They also take the arguments of \code{\link[graphics:barplot]{graphics::barplot()}} and \code{\link[graphics:plot.default]{graphics::plot.default()}}, such as
+\code{log = "y"}; given one of those and no \code{type}, the plot is \code{"barplot"}.
 }
 
 \section{\code{type = "scores"}}{

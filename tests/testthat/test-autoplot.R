@@ -49,3 +49,17 @@ test_that("names stay text", {
   labels <- unlist(lapply(rendered(ggplot2::autoplot(fit, "biplot")), `[[`, "label"))
   expect_setequal(labels, hostile_names)
 })
+
+test_that("ggfortify's own arguments give its plot, with true shares", {
+  skip_if_not_installed("ggfortify")
+  suppressMessages(loadNamespace("ggfortify"))
+  fit <- pca(iris[1:4], 3L, scale. = TRUE, method = "krylov")
+  plot <- suppressWarnings(ggplot2::autoplot(
+    fit, iris, colour = "Species", loadings = TRUE, frame = TRUE, x = 2, y = 3, scale = 0
+  ))
+  points <- rendered(plot)[[1L]]
+  expect_close(cbind(points$x, points$y), unname(fit$x[, 2:3]))
+  expect_identical(c(plot$labels$x, plot$labels$y), c("PC2 (22.9%)", "PC3 (3.7%)"))
+  expect_refusal(ggplot2::autoplot(fit, loadings = TRUE, fram = TRUE), "argument", "`fram`")
+  expect_refusal(ggplot2::autoplot(fit, x = 4), "argument", "from 1 to 3")
+})

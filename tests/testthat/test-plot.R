@@ -43,3 +43,33 @@ test_that("a plot that can't be drawn is an error that says why", {
   expect_refusal(biplot(pca(USArrests, retx = FALSE)), "fit", "no scores")
   expect_refusal(biplot(pca(cbind(1:3, 0))), "fit", "no variance")
 })
+
+test_that("scree plots take the arguments that they take for a prcomp", {
+  fit <- pca(cbind(USArrests, again = USArrests$Rape))
+  variances <- prcomp(cbind(USArrests, USArrests$Rape))$sdev[1:4]^2
+  drawn <- drawing(plot(fit, type = "lines", log = "y"))
+  expect_close(drawn("C_plotXY")[[1L]][[1L]]$y, variances)
+  expect_identical(drawn("C_plot_window")[[1L]][[3L]], "y")
+  bars <- drawing(plot(fit, npcs = 3L, horiz = TRUE, border = "red"))("C_rect")[[1L]]
+  expect_close(bars[[3L]], variances[1:3])
+  expect_refusal(drawing(plot(fit, log = "y", npc = 2L)), "argument", "`npcs`")
+  expect_refusal(drawing(plot(fit, "scores", log = "y")), "argument", "`log`")
+})
+
+test_that("`bg` fills the points, and other base arguments keep their meaning", {
+  fit <- pca(iris[1:4])
+  fills <- c("red", "green", "blue")[iris$Species]
+  points <- drawing(plot(fit, "scores", pch = 21L, bg = fills, asp = NA))("C_plotXY")[[1L]]
+  expect_identical(points[[6L]], fills)
+  expect_identical(drawing(biplot(fit, scale = FALSE))("C_text"),
+                   drawing(biplot(fit, scale = 0))("C_text"))
+  expect_refusal(drawing(plot(fit, "scores", cex = "a")), "argument", "`cex`")
+})
+
+test_that("the worst Q is labelled, however many rows are far out in T-squared", {
+  x <- spiked(200, 400, c(900, 400))
+  x[1:6, ] <- x[1:6, ] + outer(c(-1, 1, -1, 1, -1, 1) * 300, attr(x, "axes")[, 1L])
+  x[7L, ] <- 1.4 * noise(1, 400, 3L)
+  figure <- figure_of(pca(x, 2L), "distances", top = 3L)
+  expect_true("7" %in% layer_of(figure, "labels")$label)
+})
