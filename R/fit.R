@@ -88,17 +88,20 @@ wanted_components <- function(settings, available) {
     if (!is_number(size$rank) || size$rank < 1) abort_argument("rank.", "at least 1", size$rank)
     wanted$most <- min(trunc(size$rank), available)
   }
-  if (!is.null(size$tol)) {
-    if (!is_number(size$tol) || size$tol < 0 || size$tol >= 1) {
-      abort_argument("tol", "a number from 0 up to, but not including, 1", size$tol)
-    }
-    wanted$tolerance <- size$tol
-  }
+  if (!is.null(size$tol)) wanted$tolerance <- check_tolerance(size$tol)
   if (available > 500L && !(is.null(size$k) && is.null(size$variance))) {
     wanted$whole_spectrum <- FALSE
     wanted$memory <- memory_limit()
   }
   wanted
+}
+
+#' Check `tol` and return it
+#' @param tol Any object.
+#' @noRd
+check_tolerance <- function(tol) {
+  if (is_number(tol) && tol >= 0 && tol < 1) return(tol)
+  abort_argument("tol", "a number from 0 up to, but not including, 1", tol)
 }
 
 #' A hint for a `k` that is not valid

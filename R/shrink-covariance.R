@@ -12,8 +12,8 @@
 #'   definite for any \eqn{p}. The formula needs 13 observations, and no exact dependence among them
 #'   or among the variables; otherwise `"oas"` is used, with a warning. So it is for \eqn{p > m}
 #'   if observations nearly repeat, so that the formula loses a fifth of the total variance. With
-#'   \eqn{p} within \eqn{m^{1/3}} of \eqn{m}, the smallest eigenvalues can come out far too small,
-#'   and a warning says when.
+#'   \eqn{p} near \eqn{m} the formula's smallest eigenvalues come out far too small, so the last
+#'   \eqn{3 m^{1/3} - |p - m|} of them are raised to the level of their neighbours.
 #' * `"ledoit_wolf"` is \eqn{(1 - s) S + s \mu I}, where \eqn{S} has divisor \eqn{n} and \eqn{\mu}
 #'   is its mean variance, with the intensity \eqn{s} of Ledoit and Wolf (2004). It equals
 #'   scikit-learn's `LedoitWolf`.
@@ -95,13 +95,7 @@ shrink_nonlinearly <- function(transform, engine) {
   if (sum(shrunk$values, shrunk$rest * (input$p - size)) < 0.8 * sum(sdev^2) && input$p > df) {
     return(give_up("Some rows of `x` nearly repeat or combine others."))
   }
-  if (abs(input$p - df) < df^(1 / 3) && min(shrunk$values) < 0.1 * stats::median(shrunk$values)) {
-    warn_prism(
-      "shrinkage", "The smallest eigenvalues of this estimate may be far too small.",
-      x = "The nonlinear formula is unreliable there with about as many variables as observations.",
-      i = "To invert the estimate, use `method = \"oas\"`."
-    )
-  }
+  shrunk <- lift_hard_edge(shrunk, df, core$rotation, (transform$spread / transform$scale)^2)
   axes <- list(rotation = core$rotation, scale = transform$scale)
   cpp_replace_spectrum(axes, shrunk$values, shrunk$rest, engine)
 }
@@ -124,6 +118,28 @@ shrink_eigenvalues <- function(values, df, p) {
     values = values / Mod(1 - share - share * values * vapply(values, stieltjes, 0i))^2,
     rest = if (p > df) 1 / ((ratio - 1) * Re(stieltjes(0))) else 0
   )
+}
+
+#' Mend the smallest shrunk eigenvalues of nearly square data
+#'
+#' There the last sample eigenvalues lie further apart than the kernel is wide, so each sees only
+#' itself and stays small. The true variances along them level off, as their neighbours' do.
+#' @param shrunk List from `shrink_eigenvalues()`.
+#' @param df Number.
+#' @param axes Numeric matrix: the sample eigenvectors.
+#' @param variances Numeric vector: the variables' own variances.
+#' @noRd
+lift_hard_edge <- function(shrunk, df, axes, variances) {
+  size <- length(shrunk$values)
+  count <- min(ceiling(3 * df^(1 / 3)) - abs(nrow(axes) - df), size %/% 2)
+  if (count < 1) return(shrunk)
+  last <- size - count + seq_len(count)
+  level <- min(shrunk$values[last - count])
+  # A direction made of variables in small units is truly small.
+  ceilings <- colSums(axes[, last, drop = FALSE]^2 * variances)
+  shrunk$values[last] <- pmax(shrunk$values[last], pmin(level, ceilings))
+  if (nrow(axes) > df) shrunk$rest <- max(shrunk$rest, min(shrunk$values[last]))
+  shrunk
 }
 
 #' The Stieltjes transform, just above the real line, of the density 3 (1 - u^2) / 4 on (-1, 1)

@@ -47,8 +47,8 @@ noise's bulk, the bandwidth is multiplied by \eqn{2 \sqrt{m / p}}. The result is
 definite for any \eqn{p}. The formula needs 13 observations, and no exact dependence among them
 or among the variables; otherwise \code{"oas"} is used, with a warning. So it is for \eqn{p > m}
 if observations nearly repeat, so that the formula loses a fifth of the total variance. With
-\eqn{p} within \eqn{m^{1/3}} of \eqn{m}, the smallest eigenvalues can come out far too small,
-and a warning says when.
+\eqn{p} near \eqn{m} the formula's smallest eigenvalues come out far too small, so the last
+\eqn{3 m^{1/3} - |p - m|} of them are raised to the level of their neighbours.
 \item \code{"ledoit_wolf"} is \eqn{(1 - s) S + s \mu I}, where \eqn{S} has divisor \eqn{n} and \eqn{\mu}
 is its mean variance, with the intensity \eqn{s} of Ledoit and Wolf (2004). It equals
 scikit-learn's \code{LedoitWolf}.

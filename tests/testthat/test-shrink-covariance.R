@@ -120,7 +120,14 @@ test_that("a row that nearly repeats another does not collapse the estimate", {
   expect_close(range(eigen(s, TRUE, TRUE)$values), c(1, 1), 0.5)
 })
 
-test_that("nearly square data warns of its smallest eigenvalues", {
-  expect_warning(shrink_covariance(noise(100, 99)), "too small", class = "prismpca_warning")
-  expect_no_warning(shrink_covariance(noise(100, 85)))
+test_that("nearly square data keeps its smallest eigenvalues, and its small units", {
+  for (p in 97:102) {
+    for (seed in 1:3) {
+      values <- eigen(shrink_covariance(noise(100, p, seed)), only.values = TRUE)$values
+      expect_gt(min(values), 0.4)
+    }
+  }
+  x <- noise(40, 33)
+  x[, 1L] <- x[, 1L] * 1e-4
+  expect_lt(abs(log10(shrink_covariance(x)[1L, 1L] / 1e-8)), 1)
 })
