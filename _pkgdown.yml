@@ -1,3 +1,4 @@
+destination: site
 template:
   bootstrap: 5
 
