@@ -140,8 +140,8 @@ void run(Team& team, const Job& job, MatrixRef c) {
 
 }  // namespace
 
-void multiply(Team& team, const Operand& a, const Operand& b, MatrixRef c, double alpha) {
-  run(team, {a, b.t(), alpha, false, Shape::kFull}, c);
+void multiply(Team& team, const Operand& a, const Operand& b, MatrixRef c) {
+  run(team, {a, b.t(), 1, false, Shape::kFull}, c);
 }
 
 Matrix product(Team& team, const Operand& a, const Operand& b) {

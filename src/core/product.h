@@ -8,8 +8,8 @@
 
 namespace prism {
 
-// c = alpha a b.
-void multiply(Team& team, const Operand& a, const Operand& b, MatrixRef c, double alpha = 1);
+// c = a b.
+void multiply(Team& team, const Operand& a, const Operand& b, MatrixRef c);
 
 // a b.
 Matrix product(Team& team, const Operand& a, const Operand& b);

@@ -108,11 +108,10 @@ class KrylovSolver {
       const double cost = Lanczos::step_cost(data_, width_, size);
       spent_ += cost;
       unchecked += cost;
-      const bool full = size >= 2 * wanted + 16 * width_;
       // Looking costs an eigendecomposition, so on cheap data it is done less often.
       const bool due = size > wanted && unchecked >= 6 * SymmetricEigen::cost(size, size);
       const bool probed = ++steps_ == kProbePasses && size == kProbePasses * kSparseWidth;
-      if (!full && !due && !probed && !lanczos.exhausted()) continue;
+      if (size < capacity(wanted) && !due && !probed && !lanczos.exhausted()) continue;
       unchecked = 0;
 
       const RitzPairs pairs = lanczos.ritz_pairs();
@@ -128,9 +127,12 @@ class KrylovSolver {
       if (probed && forecast_cost(data_, request_, pairs) - spent_ > budget_)
         return Outcome::kGaveUp;
       if (spent_ > 1.5 * budget_) return Outcome::kGaveUp;
-      if (size >= 2 * wanted + 16 * width_) lanczos.restart(pairs, wanted + (size - wanted) / 3);
+      if (size >= capacity(wanted)) lanczos.restart(pairs, wanted + (size - wanted) / 3);
     }
   }
+
+  // The size at which the basis is restarted.
+  Index capacity(Index wanted) const { return 2 * wanted + 16 * width_; }
 
   Vector with_found(const Vector& values) const {
     Vector all(found_.values.size() + values.size());
