@@ -2,11 +2,12 @@
 
 #' Standard deviations, with those at rounding level set to zero
 #' @param fit A fit.
+#' @param sdev Numeric vector: standard deviations of its components.
 #' @noRd
-resolved_sdev <- function(fit) {
+resolved_sdev <- function(fit, sdev = fit$sdev) {
   # A covariance matrix holds squares, so it resolves half as many digits as the data.
   rounding <- if (is.null(fit$covmat)) 1e-13 else 1e-7
-  fit$sdev * (fit$sdev > rounding * fit$sdev[1L])
+  sdev * (sdev > rounding * fit$sdev[1L])
 }
 
 #' How many of the kept components have variance

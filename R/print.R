@@ -120,7 +120,7 @@ describe_ties <- function(fit) {
   if (kept == 0L) return(NULL)
   # Directions past the shorter side of the data have no variance.
   following <- if (kept < nrow(fit$rotation)) max(fit$solver$next_sdev, 0, na.rm = TRUE)
-  sdev <- c(fit$sdev[seq_len(kept)], following)
+  sdev <- resolved_sdev(fit, c(fit$sdev[seq_len(kept)], following))
   rounding <- 1e-13 * sdev[[1L]]
   group <- cumsum(c(TRUE, -diff(sdev) > 1e-8 * sdev[-1L] + rounding))
   groups <- Filter(function(members) length(members) > 1L, split(seq_along(sdev), group))

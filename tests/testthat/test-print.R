@@ -44,3 +44,10 @@ test_that("print() names tied components, and only those", {
 test_that("a share short of the whole is never printed as 100%", {
   expect_prints(pca(with_spectrum(9L, 2L, c(1, 1e-3)), 1L), ">99.9%")
 })
+
+test_that("the null components of a singular covariance matrix are tied, as those of data are", {
+  x <- with_spectrum(40L, 12L, c(3, 2, 1))
+  for (fit in list(pca(x), pca(covmat = cov(x)))) {
+    expect_match(printed(fit), "Tied at zero variance, so not unique: PC4 to PC12.", fixed = TRUE)
+  }
+})
