@@ -6,10 +6,10 @@ settings <- list(
   threads = as.integer(setting("THREADS")), runs = as.integer(setting("RUNS")),
   peers = setting("PEERS")
 )
-for (part in c("inputs", "tasks", "contenders", "views", "estimates", "jobs", "cache", "measure",
-               "machine", "report")) {
+for (part in c("inputs", "tasks", "contenders", "jobs", "cache", "measure", "machine", "report")) {
   source(file.path(settings$dir, "R", paste0(part, ".R")))
 }
+for (topic in list.files(file.path(settings$dir, "R", "topics"), full.names = TRUE)) source(topic)
 
 describe_job <- function(job) {
   args <- sprintf("%s = %s", names(job$args), vapply(job$args, deparse1, ""))

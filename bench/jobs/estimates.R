@@ -1,4 +1,4 @@
-# Shrinkage, and the rules that choose a rank. R/estimates.R has their tasks and peers.
+# Shrinkage, and the rules that choose a rank. R/topics/estimates.R has their tasks and peers.
 
 group(
   "estimates",

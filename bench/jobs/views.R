@@ -1,4 +1,4 @@
-# Diagnostics and plots of large fits, beside factoextra. R/views.R defines the tasks.
+# Diagnostics and plots of large fits, beside factoextra. R/topics/views.R defines the tasks.
 
 five <- list(k = 5)
 

@@ -3,8 +3,7 @@
 spec <- readRDS(commandArgs(trailingOnly = TRUE))
 source(file.path(spec$dir, "R", "tasks.R"))
 source(file.path(spec$dir, "R", "contenders.R"))
-source(file.path(spec$dir, "R", "views.R"))
-source(file.path(spec$dir, "R", "estimates.R"))
+for (topic in list.files(file.path(spec$dir, "R", "topics"), full.names = TRUE)) source(topic)
 
 now <- function() as.numeric(Sys.time())
 

@@ -1,6 +1,7 @@
 """Runs one Python contender on one job. R/measure.R describes the protocol."""
 
 import gc
+import importlib
 import os
 import sys
 from time import perf_counter
@@ -53,6 +54,8 @@ def sampled_rows(x):
 
 def contender(name, task, x, k, scale):
     """Returns the call to time, and the function that digests its result."""
+    if os.path.exists(os.path.join(os.path.dirname(__file__), "tasks", f"{task}.py")):
+        return importlib.import_module(f"tasks.{task}").contender(name, x, k)
     if task == "center":
         return lambda: x - x.mean(axis=0), sampled_rows
     if task == "ledoit_wolf":
