@@ -88,9 +88,9 @@ choose_rank <- function(x, method = c("auto", "tracy_widom", "gavish_donoho", "p
   input <- as_input(x, "x", transposed)
   engine <- rank_engine(threads, input$n, input$p)
   settings <- list(denominator = "n-1", na.action = na.action)
-  source <- as_source(standardize(input, center, scale., settings, engine))
-  if (method == "auto") return(auto_rank(source, options, engine))
-  rank_by_rule(method, decompose_source(source, 1L, engine), source, options, engine)
+  subject <- as_subject(standardize(input, center, scale., settings, engine))
+  if (method == "auto") return(auto_rank(subject, options, engine))
+  rank_by_rule(method, decompose_subject(subject, 1L, engine), subject, options, engine)
 }
 
 #' Check the settings of the tests
@@ -118,19 +118,19 @@ rank_engine <- function(threads, n, p) {
 #' Apply a named rule
 #' @param method String, other than `"auto"`.
 #' @param spectrum A spectrum.
-#' @param source Its source, which only parallel analysis evaluates.
+#' @param subject Its subject, which only parallel analysis evaluates.
 #' @param options List from `rank_options()`.
 #' @param engine List from `new_engine()`.
 #' @noRd
-rank_by_rule <- function(method, spectrum, source, options, engine) {
+rank_by_rule <- function(method, spectrum, subject, options, engine) {
   verdict <- if (method == "tracy_widom") {
     tracy_widom_verdict(spectrum, options$alpha)
   } else if (method == "gavish_donoho") {
     gavish_donoho_verdict(spectrum)
-  } else if (is.null(source) || isTRUE(source$made_up)) {
+  } else if (is.null(subject) || isTRUE(subject$made_up)) {
     abort_needs_data("Parallel analysis shuffles the data.")
   } else {
-    parallel_verdict(source, spectrum, c(options, seed = sample.int(2^50, 1L)), engine)
+    parallel_verdict(subject, spectrum, c(options, seed = sample.int(2^50, 1L)), engine)
   }
   if (ran_out(verdict, spectrum)) {
     abort_prism(
@@ -152,10 +152,10 @@ rank_of_fit <- function(fit, method, options, threads) {
   spectrum <- fit_spectrum(fit)
   engine <- rank_engine(threads, spectrum$df, spectrum$p)
   if (method != "auto") {
-    return(rank_by_rule(method, spectrum, fit_source(fit, spectrum, engine), options, engine))
+    return(rank_by_rule(method, spectrum, fit_subject(fit, spectrum, engine), options, engine))
   }
-  source <- fit_source(fit, spectrum, engine)
-  if (!is.null(source)) return(auto_rank(source, options, engine))
+  subject <- fit_subject(fit, spectrum, engine)
+  if (!is.null(subject)) return(auto_rank(subject, options, engine))
   choice <- rank_by_rule("tracy_widom", spectrum, NULL, options, engine)
   doubt <- doubt_about_noise(spectrum, choice$rank)
   if (!is.null(doubt)) abort_needs_data(doubt)

@@ -37,7 +37,7 @@ rank_to_fit <- function(input, settings) {
   transform <- standardize(input, settings$center, settings$scale, settings, engine)
   check_not_completed(settings$impute, transform$imputation)
   if (isTRUE(settings$scale) && settings$constant == "error") treat_constants(transform, "error")
-  auto_rank(as_source(transform), rank_options(), engine)
+  auto_rank(as_subject(transform), rank_options(), engine)
 }
 
 #' A sentence on how a fit's rank was chosen; `NULL` if it was given

@@ -1,49 +1,49 @@
 # The automatic rule: Tracy-Widom tests where their model can be shown to hold, once every variable
 # has the same noise level, and parallel analysis elsewhere.
 
-#' Choose a source's rank automatically
-#' @param source A source.
+#' Choose a subject's rank automatically
+#' @param subject A subject.
 #' @param options List: `alpha` and `permutations`.
 #' @param engine List from `new_engine()`.
 #' @noRd
-auto_rank <- function(source, options, engine) {
-  source <- rescale(source, source$spread)
-  first <- decompose_source(source, 32L, engine, scores = TRUE)
+auto_rank <- function(subject, options, engine) {
+  subject <- rescale(subject, subject$spread)
+  first <- decompose_subject(subject, 32L, engine, scores = TRUE)
   if (is_noiseless(first)) {
     verdict <- tracy_widom_verdict(first, options$alpha)
     return(new_rank(verdict, first, options, "The other eigenvalues are zero: there is no noise."))
   }
-  evened <- if (first$size >= 10L) even_out(source, first, options$alpha, engine)
+  evened <- if (first$size >= 10L) even_out(subject, first, options$alpha, engine)
   verdict <- if (!is.null(evened)) tracy_widom_verdict(evened, options$alpha)
   doubt <- if (first$size < 10L) {
     "There are too few eigenvalues to check the Marchenko-Pastur law."
   } else if (is.null(evened) || !bulk_fits(evened, verdict$rank)) {
     "Even with the variables' noise evened out, the bulk does not follow the Marchenko-Pastur law."
-  } else if (!isTRUE(source$made_up) && rests_on_outliers(evened$scores, verdict$rank)) {
+  } else if (!isTRUE(subject$made_up) && rests_on_outliers(evened$scores, verdict$rank)) {
     "A component rests on a few observations, as with heavy-tailed noise."
   }
   if (is.null(doubt)) {
     reason <- "With the variables' noise evened out, the bulk follows the Marchenko-Pastur law."
     choice <- new_rank(verdict, evened, options, reason)
-    source$scale <- evened$scale
-    return(discount_noisy_rows(choice, source, evened, options, engine))
+    subject$scale <- evened$scale
+    return(discount_noisy_rows(choice, subject, evened, options, engine))
   }
-  if (isTRUE(source$made_up)) abort_needs_data(doubt)
+  if (isTRUE(subject$made_up)) abort_needs_data(doubt)
   # A fixed seed keeps the automatic choice, like the rest of pca(), off R's random stream.
-  verdict <- parallel_verdict(source, first, c(options, seed = 0), engine)
-  discount_noisy_rows(new_rank(verdict, first, options, doubt), source, first, options, engine)
+  verdict <- parallel_verdict(subject, first, c(options, seed = 0), engine)
+  discount_noisy_rows(new_rank(verdict, first, options, doubt), subject, first, options, engine)
 }
 
 #' The spectrum with each variable divided by the spread of its noise; `NULL` if none settles
 #'
 #' This is a factor analysis whose rank grows from below. Spreads start at their totals, which are
 #' too large, so what stands out from them is real. Taking that away lowers them, and shows more.
-#' @param source A standardised source.
-#' @param spectrum Its spectrum, from `decompose_source()`.
+#' @param subject A standardised subject.
+#' @param spectrum Its spectrum, from `decompose_subject()`.
 #' @param alpha Number.
 #' @param engine List from `new_engine()`.
 #' @noRd
-even_out <- function(source, spectrum, alpha, engine) {
+even_out <- function(subject, spectrum, alpha, engine) {
   most <- min(spectrum$size %/% 2L, spectrum$size - 6L)
   varies <- spectrum$variances > 0
   k <- 0L
@@ -61,8 +61,8 @@ even_out <- function(source, spectrum, alpha, engine) {
       k <- min(found, ncol(spectrum$rotation))
       levels <- noise_by_variable(spectrum, k)
     }
-    source$scale[varies] <- source$scale[varies] * sqrt(levels)
-    spectrum <- decompose_source(source, min(2L * k + 32L, most), engine, scores = TRUE)
+    subject$scale[varies] <- subject$scale[varies] * sqrt(levels)
+    spectrum <- decompose_subject(subject, min(2L * k + 32L, most), engine, scores = TRUE)
   }
   NULL
 }

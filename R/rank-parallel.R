@@ -1,14 +1,14 @@
 # Parallel analysis by permutation (Buja and Eyuboglu).
 
 #' Compare each eigenvalue with the same one in copies whose variables are shuffled
-#' @param source A source.
+#' @param subject A subject.
 #' @param spectrum Its spectrum.
 #' @param options List: `alpha`, `permutations` and `seed`.
 #' @param engine List from `new_engine()`.
 #' @noRd
-parallel_verdict <- function(source, spectrum, options, engine) {
+parallel_verdict <- function(subject, spectrum, options, engine) {
   count <- options$permutations
-  input <- source$input
+  input <- subject$input
   shorter <- min(input$n, input$p)
   one_copy <- as.double(input$n) * input$p + shorter^2
   check_memory(
@@ -19,15 +19,15 @@ parallel_verdict <- function(source, spectrum, options, engine) {
     seed = options$seed, count = count,
     side_by_side = one_copy * engine$threads <= min(2^25, memory_limit() / 32)
   )
-  scaling <- unit_scale(source)
-  source$scale <- scaling$scale
-  spectra <- cpp_shuffled_spectra(input, source, plan, engine)
+  scaling <- unit_scale(subject)
+  subject$scale <- scaling$scale
+  spectra <- cpp_shuffled_spectra(input, subject, plan, engine)
   # Under independence the data is one more permutation, equally likely to take any place.
   place <- count + 1 - exceedances_allowed(options$alpha, count)
   threshold <- vapply(
     seq_len(spectrum$size), function(i) sort.int(spectra[i, ], partial = place)[[place]], 0
   )
-  new_verdict("parallel", spectrum, threshold / source$divisor * scaling$unit^2)
+  new_verdict("parallel", spectrum, threshold / subject$divisor * scaling$unit^2)
 }
 
 #' How many of the top places, among the data and its permutations, count as significant

@@ -3,29 +3,29 @@
 
 #' A choice of rank, lowered to what remains once the observations are evened out
 #' @param choice A result of `new_rank()`, by Tracy-Widom tests or parallel analysis.
-#' @param source A standardised source.
-#' @param spectrum Its spectrum, from `decompose_source()` with scores.
+#' @param subject A standardised subject.
+#' @param spectrum Its spectrum, from `decompose_subject()` with scores.
 #' @param options List from `rank_options()`.
 #' @param engine List from `new_engine()`.
 #' @noRd
-discount_noisy_rows <- function(choice, source, spectrum, options, engine) {
-  if (choice$rank == 0L || spectrum$size < 10L || isTRUE(source$made_up)) return(choice)
+discount_noisy_rows <- function(choice, subject, spectrum, options, engine) {
+  if (choice$rank == 0L || spectrum$size < 10L || isTRUE(subject$made_up)) return(choice)
   shuffled <- choice$method == "parallel"
   # Shuffled copies take all the variance for noise, so there no component is set aside.
   aside <- if (!shuffled) clear_components(choice, spectrum)
   k <- length(aside)
-  levels <- noise_by_row(source, spectrum, aside, engine)
+  levels <- noise_by_row(subject, spectrum, aside, engine)
   # Sampling alone gives normal noise this unevenness.
   sampling <- 2 / (spectrum$p - k) * (1 + 3 * sqrt(2 / spectrum$df))
   if (unevenness(levels) <= sampling) return(choice)
 
-  weighted <- weigh_rows(source, levels, engine)
-  weighted <- rescale(weighted, if (k == 0L) weighted$spread else source$scale)
-  evened <- decompose_source(weighted, max(k, 1L), engine, df = spectrum$df)
+  weighted <- weigh_rows(subject, levels, engine)
+  weighted <- rescale(weighted, if (k == 0L) weighted$spread else subject$scale)
+  evened <- decompose_subject(weighted, max(k, 1L), engine, df = spectrum$df)
   if (k > 0L) {
     varies <- evened$variances > 0
     weighted$scale[varies] <- weighted$scale[varies] * sqrt(noise_by_variable(evened, k))
-    evened <- decompose_source(weighted, 1L, engine, df = spectrum$df)
+    evened <- decompose_subject(weighted, 1L, engine, df = spectrum$df)
   }
   verdict <- if (shuffled) {
     new_verdict("parallel", evened, choice$threshold)
@@ -50,27 +50,27 @@ clear_components <- function(choice, spectrum) {
 #' @inheritParams discount_noisy_rows
 #' @param real Integer vector or `NULL`: the components that are not noise.
 #' @noRd
-noise_by_row <- function(source, spectrum, real, engine) {
+noise_by_row <- function(subject, spectrum, real, engine) {
   # The column of zeros is there for when no component is real.
   axes <- cbind(spectrum$rotation[, real, drop = FALSE], 0)
-  squares <- unname(cpp_project(source$input, source, axes, TRUE, engine)$residual_ss)
+  squares <- unname(cpp_project(subject$input, subject, axes, TRUE, engine)$residual_ss)
   # The components took part of each observation's own noise with them.
   scores <- spectrum$scores[, real, drop = FALSE]^2
   leverage <- drop(scores %*% (1 / colSums(scores)))
   squares / pmax(1 - leverage, 0.01)
 }
 
-#' A source's data, centred as before but with weights that undo some noise levels
+#' A subject's data, centred as before but with weights that undo some noise levels
 #' @inheritParams discount_noisy_rows
 #' @param levels Numeric vector: a variance per observation.
 #' @noRd
-weigh_rows <- function(source, levels, engine) {
+weigh_rows <- function(subject, levels, engine) {
   settings <- list(
     denominator = "n-1", na.action = stats::na.fail,
-    impute = if (!is.null(source$input$fill)) "mean",
+    impute = if (!is.null(subject$input$fill)) "mean",
     # The floor keeps an observation at the centre from taking all the weight.
     weights = 1 / pmax(levels, stats::median(levels[levels > 0]) / 10)
   )
-  center <- if (source$mean_centred) TRUE else source$center
-  standardize(source$input, center, FALSE, settings, engine)
+  center <- if (subject$mean_centred) TRUE else subject$center
+  standardize(subject$input, center, FALSE, settings, engine)
 }

@@ -151,7 +151,7 @@ mean_noise <- function(transform, noise_variance) {
 stein_constant <- function(transform, noise, removed, engine) {
   spread <- noise$spread[noise$spread > 0]
   shape <- if (noise$df < Inf && transform$input$n > 2L) {
-    error_shape(rescale(as_source(transform), noise$spread), removed, engine)
+    error_shape(rescale(as_subject(transform), noise$spread), removed, engine)
   } else {
     list(trace = length(spread) - !is.null(removed), largest = 1)
   }
@@ -160,20 +160,20 @@ stein_constant <- function(transform, noise, removed, engine) {
 }
 
 #' The trace of the variables' true correlation, and a bound on its largest eigenvalue
-#' @param source A standardised source.
+#' @param subject A standardised subject.
 #' @inheritParams stein_constant
 #' @noRd
-error_shape <- function(source, removed, engine) {
-  core <- find_components(source, list(k = 2L), engine)
-  spectrum <- new_spectrum(core$sdev^2, core$variances, source$divisor, FALSE)
+error_shape <- function(subject, removed, engine) {
+  core <- find_components(subject, list(k = 2L), engine)
+  spectrum <- new_spectrum(core$sdev^2, core$variances, subject$divisor, FALSE)
   # Sampling spreads the eigenvalues of uncorrelated variables too, so only real ones count.
   k <- min(tracy_widom_verdict(spectrum, 0.01)$rank, 2L)
   estimate <- debias(spectrum, k)
   top <- c(estimate$variance, rep(estimate$noise_variance, 2L))
   if (is.null(removed)) return(list(trace = spectrum$p, largest = top[[1L]]))
   if (k == 0L) return(list(trace = spectrum$p - 1, largest = 1))
-  scores <- cpp_project(source$input, source, matrix(removed), FALSE, engine)$scores
-  along <- sum(scores^2) / source$divisor
+  scores <- cpp_project(subject$input, subject, matrix(removed), FALSE, engine)$scores
+  along <- sum(scores^2) / subject$divisor
   # The correlation is at most top[2] I + (top[1] - top[2]) v v', and v loses its removed part.
   left <- 1 - sum(removed * core$rotation[, 1L])^2
   list(trace = spectrum$p - along, largest = top[[2L]] + (top[[1L]] - top[[2L]]) * left)

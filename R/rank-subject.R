@@ -1,11 +1,11 @@
-# What the rank rules read: a fit's spectrum, or a source. A source is a transform whose divisor is
-# its degrees of freedom, with `standardized` to say whether its scale comes from its own spreads.
+# What the rank rules read: a fit's spectrum, or a subject. A subject is a transform whose divisor
+# is its degrees of freedom, with `standardized` to say whether its scale is from its own spreads.
 
-#' A transform as a source
+#' A transform as a subject
 #' @param transform List from `standardize()`.
 #' @param df Number: the degrees of freedom.
 #' @noRd
-as_source <- function(transform, df = transform$input$n - transform$mean_centred) {
+as_subject <- function(transform, df = transform$input$n - transform$mean_centred) {
   check_equal_weights(transform$weights)
   check_spectrum_size(sum(transform$spread > 0), df)
   transform["weights"] <- list(NULL)
@@ -16,16 +16,16 @@ as_source <- function(transform, df = transform$input$n - transform$mean_centred
   if (standardized) rescale(transform, transform$spread) else transform
 }
 
-#' A source with each variable divided by an estimate of its spread; constants stay zero
-#' @param source A source.
+#' A subject with each variable divided by an estimate of its spread; constants stay zero
+#' @param subject A subject.
 #' @param scale Numeric vector.
 #' @noRd
-rescale <- function(source, scale) {
-  source$scale <- ifelse(source$spread > 0, scale, 1)
-  tiny <- which(!is.finite(1 / source$scale))
-  if (length(tiny) > 0L) abort_range(source$input, tiny, "small")
-  source$standardized <- TRUE
-  source
+rescale <- function(subject, scale) {
+  subject$scale <- ifelse(subject$spread > 0, scale, 1)
+  tiny <- which(!is.finite(1 / subject$scale))
+  if (length(tiny) > 0L) abort_range(subject$input, tiny, "small")
+  subject$standardized <- TRUE
+  subject
 }
 
 #' Refuse weights, under which the eigenvalues of noise follow other laws
@@ -51,23 +51,23 @@ check_not_completed <- function(impute, imputation) {
   )
 }
 
-#' A source's whole spectrum, with each variable's variance and scale, and the leading loadings
-#' @param source A source.
+#' A subject's whole spectrum, with each variable's variance and scale, and the leading loadings
+#' @param subject A subject.
 #' @param most Whole number: how many components get loadings, and scores if they are wanted.
 #' @param engine List from `new_engine()`.
 #' @param scores `TRUE` or `FALSE`.
 #' @param df Number: the degrees of freedom, which weights make differ from the divisor.
 #' @noRd
-decompose_source <- function(source, most, engine, scores = FALSE, df = source$divisor) {
-  input <- source$input
+decompose_subject <- function(subject, most, engine, scores = FALSE, df = subject$divisor) {
+  input <- subject$input
   shorter <- min(input$n, input$p)
   check_memory(
     4 * shorter^2, sprintf("Finding all %s", count_of(shorter, "eigenvalue")),
     "Fit with `pca(x, k = )`, and give `choose_rank()` the fit."
   )
-  core <- find_components(source, list(rank = most), engine, scores)
-  spectrum <- new_spectrum(core$sdev^2, core$variances, df, source$standardized)
-  c(spectrum, core[c("variances", "rotation", "scores")], source["scale"])
+  core <- find_components(subject, list(rank = most), engine, scores)
+  spectrum <- new_spectrum(core$sdev^2, core$variances, df, subject$standardized)
+  c(spectrum, core[c("variances", "rotation", "scores")], subject["scale"])
 }
 
 #' A fit's spectrum, with each variable's variance and the loadings
@@ -101,12 +101,12 @@ fit_spectrum <- function(fit) {
 
 #' The centred and scaled data, rebuilt from a fit that has every component; otherwise `NULL`
 #'
-#' Without scores, the source has made-up rows with the right covariance, and says so in `made_up`.
+#' Without scores, the subject has made-up rows with the right covariance, and says so in `made_up`.
 #' @param fit A fit.
 #' @param spectrum Its spectrum.
 #' @param engine List from `new_engine()`.
 #' @noRd
-fit_source <- function(fit, spectrum, engine) {
+fit_subject <- function(fit, spectrum, engine) {
   kept <- seq_len(min(ncol(fit$rotation), spectrum$size))
   if (spectrum$rest[[length(kept) + 1L]] > 0) return(NULL)
   axes <- fit$rotation[, kept, drop = FALSE] * (spectrum$variances > 0)
@@ -120,9 +120,10 @@ fit_source <- function(fit, spectrum, engine) {
   }
   settings <- list(denominator = "n", na.action = stats::na.omit)
   centred <- !made_up && spectrum$df < fit$n
-  source <- as_source(standardize(as_input(values), centred, FALSE, settings, engine), spectrum$df)
+  transform <- standardize(as_input(values), centred, FALSE, settings, engine)
+  subject <- as_subject(transform, spectrum$df)
   # A variable in far smaller units than the rest is lost in their rounding errors.
-  if (any(abs(source$spread^2 - spectrum$variances) > 1e-6 * spectrum$variances)) return(NULL)
-  source$standardized <- spectrum$scaled
-  c(source, made_up = made_up)
+  if (any(abs(subject$spread^2 - spectrum$variances) > 1e-6 * spectrum$variances)) return(NULL)
+  subject$standardized <- spectrum$scaled
+  c(subject, made_up = made_up)
 }
