@@ -69,3 +69,7 @@ cpp_reconstruct <- function(scores, basis, transposed, engine) {
     .Call(`_prismpca_cpp_reconstruct`, scores, basis, transposed, engine)
 }
 
+cpp_block_product <- function(input, transform, request, engine) {
+    .Call(`_prismpca_cpp_block_product`, input, transform, request, engine)
+}
+

@@ -15,41 +15,63 @@
 #' correlation(airquality, na.action = na.omit)
 #' @export
 covariance <- function(x, denominator = c("n-1", "n"), ..., weights = NULL, na.action = na.fail,
-                       threads = NULL) {
+                       threads = NULL, cluster = NULL) {
   if (...length() > 0L) reject_dots(...)
   denominator <- match_choice(denominator, c("n-1", "n"), "denominator")
-  settings <- list(denominator = denominator, weights = weights, na.action = na.action)
-  second_moments(as_input(x), settings, threads, correlate = FALSE)
+  settings <- list(
+    denominator = denominator, weights = weights, na.action = na.action, threads = threads
+  )
+  second_moments(as_data(x, cluster = cluster), settings, correlate = FALSE)
 }
 
 #' @rdname covariance
 #' @export
-correlation <- function(x, ..., weights = NULL, na.action = na.fail, threads = NULL) {
+correlation <- function(x, ..., weights = NULL, na.action = na.fail, threads = NULL,
+                        cluster = NULL) {
   if (...length() > 0L) reject_dots(...)
-  settings <- list(denominator = "n-1", weights = weights, na.action = na.action)
-  second_moments(as_input(x), settings, threads, correlate = TRUE)
+  settings <- list(denominator = "n-1", weights = weights, na.action = na.action, threads = threads)
+  second_moments(as_data(x, cluster = cluster), settings, correlate = TRUE)
 }
 
-#' The covariance or correlation of an input
-#' @param input An input.
-#' @param settings List, as for `standardize()`.
-#' @param threads Whole number or `NULL`.
+#' The covariance or correlation of data
+#' @param input From `as_data()`.
+#' @param settings List, as for `standardize()`, with `threads`.
 #' @param correlate `TRUE` or `FALSE`.
 #' @noRd
-second_moments <- function(input, settings, threads, correlate) {
+second_moments <- function(input, settings, correlate) {
   p <- input$p
   check_result_size(p, p, "Use fewer variables. `pca(x, k = )` does not form this matrix.")
-  engine <- new_engine(threads, (p + 32) * input$n * p)
+  input <- for_crossproduct(input, settings)
+  engine <- new_engine(settings$threads, (p + 32) * max(input$n, 1, na.rm = TRUE) * p)
   transform <- standardize(input, TRUE, FALSE, settings, engine)
   check_enough_observations(transform, settings$denominator)
+  covariance_of(transform, correlate, engine)
+}
+
+#' The covariance or correlation under a transform's centre and weights
+#' @param transform List from `standardize()`.
+#' @param correlate `TRUE` or `FALSE`.
+#' @param engine List from `new_engine()`.
+#' @noRd
+covariance_of <- function(transform, correlate, engine) {
   spread <- transform$spread
   if (correlate) check_scalable(transform, "Remove what is constant.", "correlate")
-  if (any(spread > 1e50 | (spread < 1e-50 & spread > 0))) {
-    if (!correlate) check_variance_range(input, spread)
-    # Powers of two keep the products in range, and come off again without rounding.
-    transform$scale <- ifelse(spread > 0, 2^floor(log2(spread)), 1)
-  }
+  unit <- safe_units(spread)
+  extreme <- any(unit != 1)
+  if (extreme && !correlate) check_variance_range(transform$input, spread)
+  if (!is.null(transform$moments)) return(covariance_of_moments(transform, correlate))
+  transform$scale <- if (extreme) unit else FALSE
   cpp_covariance(transform$input, transform, if (correlate) NA else transform$divisor, engine)
+}
+
+#' Units that keep products in range: 1, or for an extreme spread a power of two near it
+#'
+#' Powers of two come off again without rounding.
+#' @param spread Numeric vector.
+#' @noRd
+safe_units <- function(spread) {
+  extreme <- which(spread > 1e50 | (spread < 1e-50 & spread > 0))
+  replace(rep(1, length(spread)), extreme, 2^pmax(floor(log2(spread[extreme])), -1000))
 }
 
 #' Stop if a variance would overflow or underflow

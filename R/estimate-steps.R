@@ -10,7 +10,11 @@ find_components <- function(transform, size, engine, scores = FALSE) {
   transform <- add_variances(transform)
   input <- transform$input
   wanted <- wanted_components(list(size = size, method = "auto"), min(input$n, input$p))
-  core <- cpp_pca(input, transform, wanted, "auto", scores, engine)
+  core <- if (inherits(input, "moments_source")) {
+    decompose_moments(transform, wanted, engine)
+  } else {
+    cpp_pca(input, transform, wanted, "auto", scores, engine)
+  }
   c(core, list(variances = transform$variances))
 }
 

@@ -1,7 +1,7 @@
 # `pca(k = "auto")`: choose the rank, then fit that many components.
 
 #' Fit as many components as are real
-#' @param input An input, which is not evaluated if there is a `covmat`.
+#' @param input From `as_data()`, or `NULL` if there is a `covmat`.
 #' @param covmat Any object, or `NULL`.
 #' @param settings List: the arguments of `pca()`.
 #' @noRd
@@ -9,10 +9,13 @@ fit_auto <- function(input, covmat, settings) {
   if (!is.null(settings$size$rank) || !is.null(settings$size$variance)) {
     abort_prism("argument", "Can't use `rank.` or `variance` with `k = \"auto\"`.")
   }
-  choice <- if (is.null(covmat)) {
+  if (is.object(input) && !inherits(input, "moments_source")) {
+    input <- read_whole(input, "`k = \"auto\"`", "Use `choose_rank(pca(x, k = ))`.")
+  }
+  choice <- if (!is.null(input) && !is.object(input)) {
     rank_to_fit(input, settings)
   } else {
-    whole <- fit_covmat(covmat, replace(settings, "size", list(list())))
+    whole <- fit_components(input, covmat, replace(settings, "size", list(list())))
     rank_of_fit(whole, "auto", rank_options(), settings$threads)
   }
   if (choice$rank == 0L) {
@@ -24,12 +27,13 @@ fit_auto <- function(input, covmat, settings) {
     )
   }
   settings$size$k <- choice$rank
-  fit <- if (is.null(covmat)) fit_data(input, settings) else fit_covmat(covmat, settings)
+  fit <- fit_components(input, covmat, settings)
   fit$rank_choice <- choice
   fit
 }
 
 #' The automatic rank of an input, as `pca()` would read it
+#' @param input An input.
 #' @inheritParams fit_auto
 #' @noRd
 rank_to_fit <- function(input, settings) {

@@ -1,5 +1,22 @@
 # Fitting components to data, and the object that results.
 
+#' Fit principal components to whatever `pca()` was given
+#' @param input From `as_data()`, or `NULL` if there is a `covmat`.
+#' @param covmat Any object, or `NULL`.
+#' @param settings List: the arguments of `pca()`.
+#' @noRd
+fit_components <- function(input, covmat, settings) {
+  if (is.null(input)) {
+    fit_covmat(covmat, settings)
+  } else if (!is.object(input)) {
+    fit_data(input, settings)
+  } else if (inherits(input, "moments_source")) {
+    fit_moments(input, settings)
+  } else {
+    fit_source(input, settings)
+  }
+}
+
 #' Fit principal components to an input
 #' @param input An input.
 #' @param settings List: the arguments of `pca()`.
@@ -9,10 +26,7 @@ fit_data <- function(input, settings) {
   wanted <- wanted_components(settings, min(input$n, input$p))
   check_fit_memory(input, wanted, settings)
   engine <- new_engine(settings$threads, (3 * min(input$n, input$p) + 32) * input$n * input$p)
-  transform <- standardize(input, settings$center, settings$scale, settings, engine)
-  check_enough_observations(transform, settings$denominator)
-  if (isTRUE(settings$scale)) transform <- treat_constants(transform, settings$constant)
-  transform <- add_variances(transform)
+  transform <- fit_transform(input, settings, engine)
   if (transform$input$n < input$n || transform$input$p < input$p) {
     input <- transform$input
     wanted <- wanted_components(settings, min(input$n, input$p))
@@ -31,6 +45,18 @@ fit_data <- function(input, settings) {
   new_fit(core, transform, wanted, settings)
 }
 
+#' The transform of a fit, with its variances and without any constants that it drops
+#' @param input An input or a source.
+#' @param settings List: the arguments of `pca()`.
+#' @param engine List from `new_engine()`.
+#' @noRd
+fit_transform <- function(input, settings, engine) {
+  transform <- standardize(input, settings$center, settings$scale, settings, engine)
+  check_enough_observations(transform, settings$denominator)
+  if (isTRUE(settings$scale)) transform <- treat_constants(transform, settings$constant)
+  add_variances(transform)
+}
+
 #' Assemble a fit
 #' @param core List: `sdev`, `rotation`, any `scores` and `residuals`, and how they were found.
 #' @param transform List from `add_variances()`.
@@ -47,7 +73,8 @@ new_fit <- function(core, transform, wanted, settings) {
     n = transform$input$n, denominator = settings$denominator, weights = transform$weights,
     observations = settings$observations, residual_ss = core$residuals,
     center_remainder = transform$center_remainder, variable_mean = transform[["mean"]],
-    dropped = transform$dropped, na.action = transform$input$omitted,
+    dropped = transform$dropped, na.action = transform$input[["omitted"]],
+    incomplete = transform$input$incomplete,
     impute = settings$impute, imputation = transform$imputation,
     solver = list(
       method = core$method, passes = core$passes, residual = core$residual,
@@ -141,7 +168,8 @@ check_fit_memory <- function(input, wanted, settings) {
     if (direct && !wanted$whole_spectrum) {
       "Use `method = \"auto\"`."
     } else {
-      "Ask for fewer components with `k`, or for no scores with `retx = FALSE`."
+      c("Ask for fewer components with `k`, or for no scores with `retx = FALSE`.",
+        if (is.object(input)) "`predict(fit, x, path = )` writes scores to disk.")
     }
   )
 }

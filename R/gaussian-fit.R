@@ -9,7 +9,7 @@
 #'
 #' @inheritParams choose_rank
 #' @inheritParams predict.prism_pca
-#' @param x For `gaussian_fit()`, data as for [pca()]. For the methods, its result.
+#' @param x For `gaussian_fit()`, data or [moments()] as for [pca()]. For the methods, its result.
 #' @param object A result of `gaussian_fit()`.
 #' @param newdata A matrix or data frame, or a vector for one observation. Variables are matched as
 #'   in [predict.prism_pca()].
@@ -34,23 +34,24 @@
 #' plot(fit)
 #' points(iris[1:50, 1:2])
 #' @export
-gaussian_fit <- function(x, ..., na.action = na.fail, threads = NULL) {
+gaussian_fit <- function(x, ..., na.action = na.fail, threads = NULL, cluster = NULL) {
   if (...length() > 0L) reject_dots(...)
-  input <- as_input(x)
+  settings <- list(denominator = "n", na.action = na.action, threads = threads)
+  input <- for_crossproduct(as_data(x, cluster = cluster), settings)
   check_not_empty(input)
   check_more_observations(input)
   p <- input$p
   check_memory(6 * p^2, sprintf("A normal fit to %s", count_of(p, "variable")), "Use fewer.")
-  engine <- new_engine(threads, (3 * p + 32) * input$n * p)
-  settings <- list(denominator = "n", na.action = na.action)
+  engine <- new_engine(threads, (3 * p + 32) * max(input$n, p, na.rm = TRUE) * p)
   transform <- standardize(input, TRUE, TRUE, settings, engine)
   input <- transform$input
   check_more_observations(input)
   if (min(transform$spread) == 0) abort_singular(describe_constants(transform))
   check_variance_range(input, transform$spread)
   core <- find_components(transform, list(), engine)
-  # Below this, the covariance's condition number leaves its own entries no digits to invert.
-  if (core$sdev[[p]] < 1e-7 * core$sdev[[1L]]) {
+  # Below 1e-7, the covariance's condition number leaves its own entries no digits to invert.
+  least <- if (inherits(input, "moments_source")) resolved_by_moments else 1e-7
+  if (core$sdev[[p]] < least * core$sdev[[1L]]) {
     involved <- which(abs(core$rotation[, p]) > 1e-3 * max(abs(core$rotation[, p])))
     abort_singular(sprintf("`x` is collinear in %s.", name_places(input, "variables", involved)))
   }
@@ -59,11 +60,12 @@ gaussian_fit <- function(x, ..., na.action = na.fail, threads = NULL) {
     list(rotation = core$rotation / rep(core$sdev, each = p), variable_variance = core$variances)
   )
   fit <- list(
-    mean = transform$center, covariance = second_moments(input, settings, threads, FALSE),
+    mean = transform$center, covariance = covariance_of(transform, FALSE, engine),
     n = input$n, log_determinant = 2 * sum(log(core$sdev), log(transform$spread)),
     whitening = whitening
   )
   fit$na.action <- input$omitted
+  fit$incomplete <- input$incomplete
   structure(fit, class = "prism_gaussian")
 }
 
@@ -71,7 +73,7 @@ gaussian_fit <- function(x, ..., na.action = na.fail, threads = NULL) {
 #' @param input An input.
 #' @noRd
 check_more_observations <- function(input) {
-  if (input$n > input$p) return(invisible())
+  if (is.na(input$n) || input$n > input$p) return(invisible())
   abort_singular(sprintf(
     "`x` has %s, and needs more than its %s.",
     count_of(input$n, if (is.null(input$omitted)) "row" else "complete row"),
@@ -128,20 +130,14 @@ predict.prism_gaussian <- function(object, newdata, ..., na.action = na.fail, th
 #' @export
 print.prism_gaussian <- function(x, ...) {
   p <- length(x$mean)
-  shown <- seq_len(min(p, 8L))
   likelihood <- logLik(x)
   writeLines(c(
     sprintf("Normal fit to %s of %s", count_of(x$n, "observation"), count_of(p, "variable")),
-    if (!is.null(x$na.action)) {
-      sprintf("Dropped %s with missing values.", count_of(length(x$na.action), "row"))
-    },
+    describe_incomplete(x),
     sprintf("Log-likelihood %s, with %s.", format(c(likelihood)),
-            count_of(attr(likelihood, "df"), "parameter")),
-    "", if (p > length(shown)) sprintf("The first %d variables:", length(shown))
+            count_of(attr(likelihood, "df"), "parameter"))
   ))
-  table <- cbind(mean = x$mean, sd = x$whitening$scale)[shown, , drop = FALSE]
-  if (!is.null(rownames(table))) rownames(table) <- shorten(rownames(table), 30L)
-  print(table, digits = 4L)
+  print_means(x$mean, x$whitening$scale)
   invisible(x)
 }
 

@@ -6,16 +6,35 @@
 #' @noRd
 match_impute <- function(impute) match_choice(impute, c("none", "mean", "lowrank"), "impute")
 
+#' Whether gaps are to be filled
+#' @param impute String, or `NULL` if the caller does not take it.
+#' @noRd
+imputes <- function(impute) !is.null(impute) && impute != "none"
+
 #' Apply `na.action` to the observations that have no values to impute from
 #' @param input An input.
 #' @param action Function.
 #' @param engine List from `new_engine()`.
 #' @noRd
 without_empty_observations <- function(input, action, engine) {
+  if (input$p == 1L) input else omit_empty(input, empty_observations(input, engine), action)
+}
+
+#' Which observations have no values; a single `FALSE` for none
+#' @inheritParams without_empty_observations
+#' @noRd
+empty_observations <- function(input, engine) {
   # A few variables usually show that there are none.
   few <- subset_input(input, variables = seq_len(min(input$p, 32L)))
-  if (input$p == 1L || !any(survey_gaps(few, engine)$by_observation == few$p)) return(input)
-  empty <- survey_gaps(input, engine)$by_observation == input$p
+  if (!any(survey_gaps(few, engine)$by_observation == few$p)) return(FALSE)
+  survey_gaps(input, engine)$by_observation == input$p
+}
+
+#' Leave out empty observations, if `na.action` allows
+#' @inheritParams without_empty_observations
+#' @param empty Logical vector.
+#' @noRd
+omit_empty <- function(input, empty, action) {
   if (!any(empty)) return(input)
   if (!drops_observations(action)) {
     abort_prism(
@@ -37,7 +56,7 @@ without_empty_observations <- function(input, action, engine) {
 #' @noRd
 fill_from_fit <- function(fit, input, transform, impute, engine) {
   if (impute == "mean" || ncol(fit$rotation) == 0L) {
-    input$fill <- if (is.null(fit$variable_mean)) centers_of(fit, input$p) else fit$variable_mean
+    input$fill <- fitted_means(fit)
     return(input)
   }
   shrinkage <- fit$imputation$shrinkage
@@ -46,6 +65,13 @@ fill_from_fit <- function(fit, input, transform, impute, engine) {
   gaps$values <- expected_values(input, gaps, transform, fit$rotation, shrinkage, engine)
   input$fill <- gaps
   input
+}
+
+#' The means of a fit's variables
+#' @param fit A fit.
+#' @noRd
+fitted_means <- function(fit) {
+  if (is.null(fit$variable_mean)) centers_of(fit, nrow(fit$rotation)) else fit$variable_mean
 }
 
 #' What is subtracted from each variable

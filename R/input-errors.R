@@ -50,12 +50,27 @@ abort_not_numbers <- function(x, argument) {
   )
 }
 
+#' What to do about a plain list in place of data
+#' @param x A list.
+#' @noRd
+advice_on_list <- function(x) {
+  if (any(vapply(x, inherits, NA, "prism_moments"))) {
+    "Merge a list of moments with `do.call(c, x)`."
+  } else if ("crossproduct" %in% names(x)) {
+    "`c(NULL, m)` takes moments apart. Start a running total from `moments()`, not from `NULL`."
+  } else {
+    "Use `as.data.frame()` on a list of columns."
+  }
+}
+
 #' Stop for columns of a data frame that are not numbers
 #' @param columns List: all the columns.
 #' @param positions Integer vector: the offending ones.
 #' @param argument String.
+#' @param picker String: code that picks the numeric columns, with `%s` for the data.
 #' @noRd
-abort_non_numeric_columns <- function(columns, positions, argument) {
+abort_non_numeric_columns <- function(columns, positions, argument,
+                                      picker = "Filter(is.numeric, %s)") {
   labels <- label_positions(positions, names(columns))
   shown <- seq_len(min(length(positions), 5L))
   details <- paste0(
@@ -71,8 +86,8 @@ abort_non_numeric_columns <- function(columns, positions, argument) {
     i = if (argument == "formula") {
       "Leave such columns out of the formula, as in `~ . - name`, or convert them to numbers."
     } else {
-      sprintf("Leave such columns out with `Filter(is.numeric, %s)`, or convert them to numbers.",
-              argument)
+      sprintf("Leave such columns out with `%s`, or convert them to numbers.",
+              sprintf(picker, argument))
     }
   )
 }

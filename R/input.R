@@ -9,6 +9,7 @@
 #   complete      whether it is known that no value is missing
 #   fill          what stands in for missing values (see impute.R), or NULL
 #   argument      what errors call the data
+#   block         for a block of a source: the side that it `splits`, and its `offset` along it
 
 #' Describe stored values
 #' @param values A matrix, or a list of columns.
@@ -38,13 +39,15 @@ as_input <- function(x, argument = "x", transposed = FALSE) {
     if (isS4(x) && inherits(x, c("Matrix", "sparseVector"))) {
       return(matrix_package_input(x, argument, transposed))
     }
+    source <- as_source(x, argument, transposed)
+    if (!is.null(source)) return(read_whole(source))
     x <- plain_values(x)
   }
   if (is.null(x) || !is.atomic(x)) {
     abort_prism(
       "type",
       sprintf("`%s` must be a matrix, data frame or vector, not %s.", argument, describe(x)),
-      i = if (is.list(x) && !is.object(x)) "Use `as.data.frame()` on a list of columns."
+      i = if (is.list(x) && !is.object(x)) advice_on_list(x)
     )
   }
   dim <- dim(x)
@@ -119,7 +122,9 @@ side_noun <- function(input, side) {
 #' @noRd
 name_places <- function(input, side, positions) {
   names <- if (side == "observations") input$observation_names else input$variable_names
-  labels <- label_positions(positions, names, stored_positions(input[[side]], positions))
+  offset <- if (identical(input$block$splits, side)) input$block$offset else 0
+  numbers <- sprintf("%.0f", stored_positions(input[[side]], positions) + offset)
+  labels <- label_positions(positions, names, numbers)
   paste(plural(side_noun(input, side), length(positions)), enumerate(labels))
 }
 
@@ -127,7 +132,7 @@ name_places <- function(input, side, positions) {
 #' @param input An input.
 #' @noRd
 check_not_empty <- function(input) {
-  if (input$n > 0L && input$p > 0L) return(invisible())
+  if ((is.na(input$n) || input$n > 0L) && input$p > 0L) return(invisible())
   side <- if (input$p == 0L) "variables" else "observations"
   abort_prism("shape", sprintf("`%s` has no %ss.", input$argument, side_noun(input, side)))
 }

@@ -30,7 +30,7 @@ check_memory <- function(doubles, what, advice) {
     "memory",
     sprintf("%s needs %s of memory, but the limit is %s.", what, size(8 * doubles),
             size(memory_limit())),
-    i = advice
+    i = paste(advice, collapse = " ")
   )
 }
 

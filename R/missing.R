@@ -63,12 +63,14 @@ check_no_empty_variables <- function(input, gaps) {
 #' @param imputable `TRUE` or `FALSE`: does the caller take `impute`?
 #' @noRd
 abort_missing <- function(input, gaps, imputable) {
-  empty <- if (input$p > 1L) which(gaps$by_observation == input$p)
+  whole_rows <- input$p > 1L && !identical(input$block$splits, "variables")
+  empty <- if (whole_rows) which(gaps$by_observation == input$p)
   abort_prism(
     "missing",
     sprintf(
       "`%s` has %s (`NA` or `NaN`), the first in %s.", input$argument,
-      count_of(sum(as.double(gaps$by_variable)), "missing value"),
+      paste0(if (!is.null(input$block)) "at least ",
+             count_of(sum(as.double(gaps$by_variable)), "missing value")),
       name_cell(input, gaps$first_missing)
     ),
     x = if (length(empty) > 0L) {
@@ -90,9 +92,7 @@ abort_missing <- function(input, gaps, imputable) {
 #' @return An input whose `omitted` is what `action` left in the attribute `na.action`.
 #' @noRd
 apply_na_action <- function(input, gaps, action, imputable) {
-  if (identical(action, na.fail) || identical(action, stats::na.pass)) {
-    abort_missing(input, gaps, imputable)
-  }
+  if (refuses_missing(action)) abort_missing(input, gaps, imputable)
   if (drops_observations(action)) return(omit_observations(input, gaps$by_observation > 0L, action))
   check_result_size(input$n, input$p, "Use `na.omit` or `na.exclude`, which need no dense copy.")
   treated <- action(as.data.frame(input_matrix(input)))
@@ -104,6 +104,11 @@ apply_na_action <- function(input, gaps, action, imputable) {
   result["variable_names"] <- list(input$variable_names)
   result
 }
+
+#' Test for `na.fail` or `na.pass`, under which a missing value is an error
+#' @param action Function.
+#' @noRd
+refuses_missing <- function(action) identical(action, na.fail) || identical(action, stats::na.pass)
 
 #' Test for `na.omit` or `na.exclude`
 #' @param action Function.
@@ -118,20 +123,32 @@ drops_observations <- function(action) {
 #' @param action `na.omit` or `na.exclude`, which would copy the data if it were called.
 #' @noRd
 omit_observations <- function(input, unwanted, action) {
-  omitted <- which(unwanted)
-  names(omitted) <- input$observation_names[omitted]
-  class(omitted) <- if (identical(action, stats::na.omit)) "omit" else "exclude"
+  omitted <- omitted_record(which(unwanted), input$observation_names, action)
   input <- subset_input(input, observations = which(!unwanted))
   input$omitted <- omitted
   input
 }
 
+#' The `na.action` attribute that `action` would leave
+#' @param positions Integer vector: the observations left out.
+#' @param names Character vector of all observations' names, or `NULL`.
+#' @param action `na.omit` or `na.exclude`.
+#' @noRd
+omitted_record <- function(positions, names, action) {
+  if (max(positions) <= .Machine$integer.max) positions <- as.integer(positions)
+  class <- if (identical(action, stats::na.omit)) "omit" else "exclude"
+  structure(positions, names = names[positions], class = class)
+}
+
 #' An input's values as a matrix with observations in rows
 #' @param input An input.
 #' @noRd
-input_matrix <- function(input) {
-  none <- list(center = NULL, center_remainder = NULL, scale = NULL, spread = NULL, weights = NULL)
-  cpp_standardize(input, none, new_engine(1L))
+input_matrix <- function(input) cpp_standardize(input, no_transform(), new_engine(1L))
+
+#' The transform that leaves values as they are
+#' @noRd
+no_transform <- function() {
+  list(center = NULL, center_remainder = NULL, scale = NULL, spread = NULL, weights = NULL)
 }
 
 #' Deal with the missing values of data that is to be fitted
@@ -141,7 +158,7 @@ input_matrix <- function(input) {
 #' @param engine List from `new_engine()`.
 #' @noRd
 treat_missing <- function(input, action, impute, engine) {
-  if (!is.null(impute) && impute != "none") {
+  if (imputes(impute)) {
     kept <- without_empty_observations(input, action, engine)
     if (kept$n > 0L) return(kept)
   }
@@ -149,11 +166,19 @@ treat_missing <- function(input, action, impute, engine) {
   check_no_empty_variables(input, gaps)
   kept <- apply_na_action(input, gaps, action, !is.null(impute))
   if (kept$n > 0L) return(kept)
+  abort_none_left(input, which.max(gaps$by_variable))
+}
+
+#' Stop because every observation was left out
+#' @param input An input.
+#' @param worst Whole number: the variable with the most missing values, if that is known.
+#' @noRd
+abort_none_left <- function(input, worst = NULL) {
   abort_prism(
     "missing",
     sprintf("Every %s of `%s` has a missing value, so none is left.",
             side_noun(input, "observations"), input$argument),
-    i = sprintf("The most are in %s.", name_places(input, "variables", which.max(gaps$by_variable)))
+    i = if (!is.null(worst)) sprintf("The most are in %s.", name_places(input, "variables", worst))
   )
 }
 

@@ -40,7 +40,7 @@
 #' With `impute`, `na.action` applies only to observations that have no values at all.
 #'
 #' @param x A numeric or logical matrix, data frame or vector, or any matrix from the Matrix
-#'   package.
+#'   package. Also [moments()], and data that is [not in memory][large-data].
 #' @param k Whole number, or `NULL` for all: how many leading components to find.
 #'   `"auto"` keeps as many as [choose_rank()] finds real, which takes the whole spectrum and is an
 #'   error if there are none. That count ignores units, so use `scale. = TRUE` if they differ.
@@ -76,6 +76,8 @@
 #'   components. `"krylov"` is block Lanczos, which finds only the components that are kept.
 #'   `"auto"` takes the fastest.
 #' @param threads Whole number, or `NULL` for the default; see [prismpca-package].
+#' @param cluster A cluster from [parallel::makeCluster()] or `mirai::make_cluster()`, or `NULL`:
+#'   workers that share the reading of data on disk; see [large-data].
 #' @param formula A formula with no response and numeric terms, such as `~ log(a) + b` or `~ . -
 #'   id`.
 #' @param data A data frame, list or matrix that holds the formula's variables, or `NULL`.
@@ -130,7 +132,8 @@ pca.default <- function(x, k = NULL, center = TRUE, scale. = FALSE, retx = TRUE,
                         weights = NULL, covmat = NULL, observations = c("rows", "columns"),
                         constant = c("error", "drop"), na.action = na.fail,
                         impute = c("none", "mean", "lowrank"),
-                        method = c("auto", "svd", "eigen", "krylov"), threads = NULL) {
+                        method = c("auto", "svd", "eigen", "krylov"), threads = NULL,
+                        cluster = NULL) {
   if (...length() > 0L) reject_dots(...)
   check_flag(retx, "retx")
   settings <- list(
@@ -154,13 +157,8 @@ pca.default <- function(x, k = NULL, center = TRUE, scale. = FALSE, retx = TRUE,
   if (missing(x) == is.null(covmat)) {
     abort_prism("argument", "Supply either the data, `x`, or its covariance matrix, `covmat`.")
   }
-  fit <- if (identical(k, "auto")) {
-    fit_auto(as_input(x, "x", settings$observations == "columns"), covmat, settings)
-  } else if (is.null(covmat)) {
-    fit_data(as_input(x, "x", settings$observations == "columns"), settings)
-  } else {
-    fit_covmat(covmat, settings)
-  }
+  input <- if (is.null(covmat)) as_data(x, "x", settings$observations == "columns", cluster)
+  fit <- (if (identical(k, "auto")) fit_auto else fit_components)(input, covmat, settings)
   fit$call <- without_data(match.call())
   fit
 }

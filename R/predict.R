@@ -19,7 +19,9 @@
 #' @param impute String: how to fill gaps in `newdata`, by default as in the fit. `"mean"` puts in
 #'   the fitted means, which pulls scores toward the origin. `"lowrank"` puts in what the components
 #'   predict from the observation's other values, which does not; it works on any fit.
-#' @return A numeric matrix with a row per observation and a column per component.
+#' @param path String or `NULL`: a new or empty folder to write the scores to, as Parquet files.
+#' @return A numeric matrix with a row per observation and a column per component. With `path`, an
+#'   Arrow dataset of the same rows, in order.
 #' @seealso [reconstruct()]
 #' @examples
 #' fit <- pca(iris[1:100, 1:4], k = 2)
@@ -27,32 +29,53 @@
 #' @export
 predict.prism_pca <- function(object, newdata, ..., whiten = FALSE,
                               observations = object$observations, na.action = na.fail,
-                              impute = object$impute, threads = NULL) {
+                              impute = object$impute, threads = NULL, cluster = NULL,
+                              path = NULL) {
   if (...length() > 0L) reject_dots(...)
   check_flag(whiten, "whiten")
   if (whiten) check_whitenable(object)
-  scores <- if (missing(newdata) || is.null(newdata)) {
-    fitted_scores(object)
-  } else {
-    project(object, newdata, observations, na.action, impute, threads)$scores
+  finish <- function(scores) {
+    if (whiten) scores / rep(object$sdev[seq_len(ncol(scores))], each = nrow(scores)) else scores
   }
-  if (whiten) scores / rep(object$sdev[seq_len(ncol(scores))], each = nrow(scores)) else scores
+  if (missing(newdata)) newdata <- NULL
+  scores <- function(receive = NULL) {
+    if (is.null(newdata)) return(fitted_scores(object))
+    project(object, newdata, observations, na.action, impute, threads, FALSE, cluster,
+            receive)$scores
+  }
+  if (is.null(path)) finish(scores()) else write_scores(path, object, scores, finish)
 }
 
 #' Project new data on a fit's components
 #' @param fit A fit.
 #' @inheritParams predict.prism_pca
 #' @param residuals `TRUE` or `FALSE`: find each observation's residual sum of squares too?
+#' @param receive Function or `NULL`. Data that is read by blocks of observations gives it each
+#'   block's scores in turn, and then has no result.
 #' @return List: `scores` and `residual_ss`.
 #' @noRd
 project <- function(fit, newdata, observations = fit$observations, na.action = na.fail,
-                    impute = fit$impute, threads = NULL, residuals = FALSE) {
+                    impute = fit$impute, threads = NULL, residuals = FALSE, cluster = NULL,
+                    receive = NULL) {
   check_center_known(fit)
   transposed <- match_choice(observations, c("rows", "columns"), "observations") == "columns"
   action <- as_na_action(na.action)
   if (identical(action, stats::na.pass)) action <- stats::na.exclude
   impute <- match_impute(impute)
-  input <- newdata_input(fit, newdata, transposed)
+  source <- as_source(newdata, "newdata", transposed, cluster)
+  if (is.null(source)) {
+    project_input(fit, newdata_input(fit, newdata, transposed), action, impute, threads, residuals)
+  } else {
+    project_source(fit, source, action, impute, threads, residuals, receive)
+  }
+}
+
+#' Project an input that has a fit's variables
+#' @param input An input.
+#' @param action Function: the `na.action`.
+#' @inheritParams project
+#' @noRd
+project_input <- function(fit, input, action, impute, threads, residuals) {
   k <- ncol(fit$rotation)
   check_result_size(input$n, k, "Predict fewer observations at a time.")
   engine <- new_engine(threads, (k + 16) * input$n * input$p)
@@ -74,8 +97,16 @@ project <- function(fit, newdata, observations = fit$observations, na.action = n
     if (impute == "none" && length(gaps$first_missing) > 0L) abort_missing(input, gaps, imputable)
     abort_prism("range", "The scores of `newdata` are too large for a double.")
   }
+  pad_omitted(result[c(TRUE, residuals)], input)
+}
+
+#' Give the observations that `na.exclude` left out their rows, as `NA`
+#' @param parts List of matrices and vectors with a row or value per observation.
+#' @param input An input or a source.
+#' @noRd
+pad_omitted <- function(parts, input) {
   # napredict() can't restore the names of rows if none is left.
-  lapply(result[c(TRUE, residuals)], function(part) {
+  lapply(parts, function(part) {
     padded <- stats::napredict(input$omitted, part)
     if (input$n == 0L && is.matrix(part) && nrow(padded) > 0L) {
       rownames(padded) <- names(input$omitted)
@@ -114,7 +145,9 @@ fitted_scores <- function(fit) {
   if (!is.null(fit[["x"]])) return(fit[["x"]])
   abort_prism(
     "fit", "This fit has no scores.",
-    i = if (is.null(fit$covmat)) {
+    i = if (!is.null(fit$moments)) {
+      "It was made from moments; `predict(fit, newdata)` gives the scores of data."
+    } else if (is.null(fit$covmat)) {
       "Fit again with `retx = TRUE`, or pass the data as `newdata` where that is possible."
     } else {
       "It was made from `covmat`; `predict(fit, newdata)` gives the scores of data."

@@ -48,7 +48,7 @@ describe_fit <- function(fit) {
   steps <- c(
     if (is.null(fit$covmat)) c("centred", "not centred")[[1L + isFALSE(fit$center)]],
     if (isFALSE(fit$scale)) "not scaled" else "scaled",
-    if (!is.null(fit$weights)) "weighted",
+    if (!is.null(fit$weights) || isTRUE(fit$moments$weighted)) "weighted",
     if (fit$denominator == "n") "denominator n"
   )
   source <- if (is.null(fit$covmat)) {
@@ -59,16 +59,14 @@ describe_fit <- function(fit) {
   dropped <- fit$dropped$position
   c(
     sprintf("PCA of %s (%s)", source, paste(steps, collapse = ", ")),
-    if (!is.null(fit$na.action)) {
-      sprintf("Dropped %s with missing values.",
-              count_of(length(fit$na.action), sub("s$", "", fit$observations)))
-    },
+    describe_incomplete(fit, sub("s$", "", fit$observations)),
     describe_imputation(fit$imputation),
     if (!is.null(dropped)) {
       sprintf("Dropped %s: %s.", count_of(length(dropped), "constant variable"),
               enumerate(label_positions(seq_along(dropped), names(dropped), dropped), most = 3L))
     },
     describe_rank_choice(fit),
+    describe_unresolved(fit$moments$left_out),
     if (fit$total_variance == 0) {
       "The data has no variance."
     } else {
@@ -76,6 +74,15 @@ describe_fit <- function(fit) {
               format_share(explained_variance(fit)$cumulative[[kept]]), fit$solver$method)
     }
   )
+}
+
+#' A sentence on the observations that were left out, if any
+#' @param object List: its `na.action` lists them, or its `incomplete` counts them.
+#' @param noun String.
+#' @noRd
+describe_incomplete <- function(object, noun = "row") {
+  count <- max(length(object[["na.action"]]), object[["incomplete"]])
+  if (count > 0) sprintf("Dropped %s with missing values.", count_of(count, noun))
 }
 
 #' A sentence on the gaps that were filled, if any
@@ -88,6 +95,17 @@ describe_imputation <- function(imputation) {
   sprintf("%s from a low-rank fit, which %s in %s.", filled,
           if (imputation$converged) "converged" else "did NOT converge",
           count_of(imputation$iterations, "iteration"))
+}
+
+#' Print the first variables' means and standard deviations
+#' @param mean,sd Numeric vectors.
+#' @noRd
+print_means <- function(mean, sd) {
+  shown <- seq_len(min(length(mean), 8L))
+  writeLines(c("", if (length(mean) > 8L) sprintf("The first %d variables:", length(shown))))
+  table <- cbind(mean = mean, sd = sd)[shown, , drop = FALSE]
+  if (!is.null(rownames(table))) rownames(table) <- shorten(rownames(table), 30L)
+  print(table, digits = 4L)
 }
 
 #' Print all loadings if there are few, otherwise each component's largest in turn

@@ -9,6 +9,7 @@
 #' * `prismpca.instruction_set`: see [instruction_set()].
 #' * `prismpca.max_memory`: the bytes that one call may ask for. The default is the machine's
 #'   memory, or the container's or R's own limit if that is lower. Larger jobs are refused at once.
+#' * `prismpca.block_size`: the values in a block of [data on disk][large-data], by default 2^21.
 #'
 #' @section Errors:
 #' Every error has class `prismpca_error` and one of these:
@@ -28,6 +29,10 @@
 #' | `prismpca_error_fit` | the fit lacks what was asked for, such as scores |
 #' | `prismpca_error_singular` | the covariance is singular, so there is no likelihood |
 #' | `prismpca_error_rank` | `k = "auto"` found only noise |
+#' | `prismpca_error_schema` | files or summaries differ in their variables |
+#' | `prismpca_error_read`, `prismpca_error_write` | data on disk can't be read, or scores written |
+#' | `prismpca_error_worker` | a worker failed or died |
+#' | `prismpca_error_package` | a suggested package is needed |
 #' | `prismpca_error_memory` | the job does not fit in memory |
 #' | `prismpca_error_solver` | a solver did not reach the promised accuracy |
 #'

@@ -30,9 +30,10 @@ rescale <- function(subject, scale) {
 
 #' Refuse weights, under which the eigenvalues of noise follow other laws
 #' @param weights Numeric vector or `NULL`.
+#' @param unequal `TRUE` or `FALSE`: are weights that were not kept known to differ?
 #' @noRd
-check_equal_weights <- function(weights) {
-  if (is.null(weights) || all(weights == weights[[1L]])) return(invisible())
+check_equal_weights <- function(weights, unequal = FALSE) {
+  if (!unequal && all(weights == weights[1L])) return(invisible())
   abort_prism(
     "argument", "Can't tell signal from noise under unequal `weights`.",
     i = "Choose the rank without weights, then give it to `pca()` as `k`."
@@ -74,7 +75,7 @@ decompose_subject <- function(subject, most, engine, scores = FALSE, df = subjec
 #' @param fit A fit.
 #' @noRd
 fit_spectrum <- function(fit) {
-  check_equal_weights(fit$weights)
+  check_equal_weights(fit$weights, isTRUE(fit$moments$weighted))
   check_not_completed(fit[["impute"]], fit$imputation)
   if (is.na(fit$n)) {
     abort_prism(

@@ -2,7 +2,7 @@
 # applies as it reads.
 
 #' Work out how to centre, scale and weight an input
-#' @param input An input.
+#' @param input An input, or a source with its blocks arranged.
 #' @param center,scale `TRUE`, `FALSE`, or a numeric vector with a value per variable.
 #' @param settings List: `denominator`, `weights`, `na.action` and, if the caller takes it,
 #'   `impute`.
@@ -21,18 +21,12 @@ standardize <- function(input, center, scale, settings, engine) {
   mean_centred <- is.logical(center) && center
   about <- if (is.double(center)) center else if (!center) double(input$p)
 
-  summary <- summarize(input, weights, about, settings$denominator, engine)
-  imputing <- FALSE
-  if (summary$missing > 0) {
-    imputing <- !is.null(settings$impute) && settings$impute != "none"
-    input <- treat_missing(input, action, settings$impute, engine)
-    if (!is.null(input$omitted)) weights <- weights[-input$omitted]
-    if (!imputing || !is.null(input$omitted)) {
-      summary <- summarize(input, weights, about, settings$denominator, engine)
-    }
-    if (!imputing && summary$missing > 0) abort_missing(input, survey_gaps(input, engine), FALSE)
+  summary <- if (is.object(input)) {
+    summarize_source(input, weights, about, action, replace(settings, "scale", list(scale)))
+  } else {
+    summarize_input(input, weights, about, action, settings, engine)
   }
-  if (anyNA(summary$spread)) abort_unmeasurable(input, which(is.na(summary$spread)), engine)
+  input <- summary$input
   if (summary$missing > 0) input$fill <- summary$mean else input$complete <- TRUE
   list(
     input = input, mean_centred = mean_centred,
@@ -41,8 +35,29 @@ standardize <- function(input, center, scale, settings, engine) {
     scale = if (is.logical(scale) && scale) summary$spread else scale,
     mean = if (!mean_centred) summary$mean,
     spread = summary$spread, weights = summary$weights, divisor = summary$divisor,
-    imputation = if (imputing) list(count = summary$missing)
+    imputation = if (summary$imputed) list(count = summary$missing), moments = summary$moments
   )
+}
+
+#' As `summarize()`, after dealing with missing values
+#' @inheritParams summarize
+#' @inheritParams standardize
+#' @param action Function: the `na.action`.
+#' @return The summary, with the `input` that is left and whether gaps are `imputed`.
+#' @noRd
+summarize_input <- function(input, weights, about, action, settings, engine) {
+  summary <- summarize(input, weights, about, settings$denominator, engine)
+  imputing <- summary$missing > 0 && imputes(settings$impute)
+  if (summary$missing > 0) {
+    input <- treat_missing(input, action, settings$impute, engine)
+    if (!is.null(input$omitted)) weights <- weights[-input$omitted]
+    if (!imputing || !is.null(input$omitted)) {
+      summary <- summarize(input, weights, about, settings$denominator, engine)
+    }
+    if (!imputing && summary$missing > 0) abort_missing(input, survey_gaps(input, engine), FALSE)
+  }
+  if (anyNA(summary$spread)) abort_unmeasurable(input, which(is.na(summary$spread)), engine)
+  c(summary, list(input = input, imputed = imputing))
 }
 
 #' The core's means and spreads, with the `weights` and `divisor` that it used
@@ -97,7 +112,7 @@ per_variable <- function(values, name, input, nonzero = FALSE) {
 check_enough_observations <- function(transform, denominator) {
   input <- transform$input
   weights <- transform$weights
-  count <- if (is.null(weights)) input$n else sum(weights > 0)
+  count <- if (is.null(weights)) min(input$n, transform$moments$counted) else sum(weights > 0)
   if (count > 1L || denominator == "n" || !transform$mean_centred) return(invisible())
   noun <- side_noun(input, "observations")
   qualifier <- if (input$n > 1L) " with a positive weight" else ""

@@ -15,6 +15,11 @@ shorten <- function(text, width = 60L) {
 #' @noRd
 backticks <- function(names) paste0("`", shorten(encodeString(names)), "`")
 
+#' A path in quotes, whole
+#' @param path String.
+#' @noRd
+quote_path <- function(path) encodeString(path, quote = "\"")
+
 #' Rows or columns by name, or by number where they have none
 #' @param positions Integer vector.
 #' @param names Character vector of all names, or `NULL`.

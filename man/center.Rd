@@ -15,7 +15,7 @@ center(
 }
 \arguments{
 \item{x}{A numeric or logical matrix, data frame or vector, or any matrix from the Matrix
-package.}
+package. Also \code{\link[=moments]{moments()}}, and data that is \link[=large-data]{not in memory}.}
 
 \item{scale.}{\code{TRUE} to divide each column by its standard deviation, \code{FALSE} not to, or a
 numeric vector of divisors.}

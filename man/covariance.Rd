@@ -11,14 +11,22 @@ covariance(
   ...,
   weights = NULL,
   na.action = na.fail,
-  threads = NULL
+  threads = NULL,
+  cluster = NULL
 )
 
-correlation(x, ..., weights = NULL, na.action = na.fail, threads = NULL)
+correlation(
+  x,
+  ...,
+  weights = NULL,
+  na.action = na.fail,
+  threads = NULL,
+  cluster = NULL
+)
 }
 \arguments{
 \item{x}{A numeric or logical matrix, data frame or vector, or any matrix from the Matrix
-package.}
+package. Also \code{\link[=moments]{moments()}}, and data that is \link[=large-data]{not in memory}.}
 
 \item{denominator}{String: \code{"n-1"} for the unbiased covariance, or \code{"n"} for the Gaussian
 maximum-likelihood one.}
@@ -34,6 +42,9 @@ as in \code{\link[stats:cov.wt]{stats::cov.wt()}}: \code{"n-1"} is its \code{"un
 as \code{NA}. A formula follows \code{getOption("na.action")}.}
 
 \item{threads}{Whole number, or \code{NULL} for the default; see \link{prismpca-package}.}
+
+\item{cluster}{A cluster from \code{\link[parallel:makeCluster]{parallel::makeCluster()}} or \code{mirai::make_cluster()}, or \code{NULL}:
+workers that share the reading of data on disk; see \link{large-data}.}
 }
 \value{
 A symmetric numeric matrix with a row and a column per variable. A constant variable has

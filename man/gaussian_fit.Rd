@@ -9,7 +9,7 @@
 \alias{plot.prism_gaussian}
 \title{Fit a multivariate normal distribution}
 \usage{
-gaussian_fit(x, ..., na.action = na.fail, threads = NULL)
+gaussian_fit(x, ..., na.action = na.fail, threads = NULL, cluster = NULL)
 
 \method{logLik}{prism_gaussian}(object, ...)
 
@@ -22,13 +22,16 @@ gaussian_fit(x, ..., na.action = na.fail, threads = NULL)
 \method{plot}{prism_gaussian}(x, choices = seq_len(min(2L, length(x$mean))), ...)
 }
 \arguments{
-\item{x}{For \code{gaussian_fit()}, data as for \code{\link[=pca]{pca()}}. For the methods, its result.}
+\item{x}{For \code{gaussian_fit()}, data or \code{\link[=moments]{moments()}} as for \code{\link[=pca]{pca()}}. For the methods, its result.}
 
 \item{...}{For \code{plot()}, graphical parameters. \code{print()} ignores them. Otherwise empty.}
 
 \item{na.action}{Function, or its name: what to do with observations that have missing values.}
 
 \item{threads}{Whole number, or \code{NULL} for the default; see \link{prismpca-package}.}
+
+\item{cluster}{A cluster from \code{\link[parallel:makeCluster]{parallel::makeCluster()}} or \code{mirai::make_cluster()}, or \code{NULL}:
+workers that share the reading of data on disk; see \link{large-data}.}
 
 \item{object}{A result of \code{gaussian_fit()}.}
 

@@ -28,7 +28,8 @@ pca(x, ...)
   na.action = na.fail,
   impute = c("none", "mean", "lowrank"),
   method = c("auto", "svd", "eigen", "krylov"),
-  threads = NULL
+  threads = NULL,
+  cluster = NULL
 )
 }
 \arguments{
@@ -50,7 +51,7 @@ as \code{NA}. A formula follows \code{getOption("na.action")}.}
 argument is an error.}
 
 \item{x}{A numeric or logical matrix, data frame or vector, or any matrix from the Matrix
-package.}
+package. Also \code{\link[=moments]{moments()}}, and data that is \link[=large-data]{not in memory}.}
 
 \item{k}{Whole number, or \code{NULL} for all: how many leading components to find.
 \code{"auto"} keeps as many as \code{\link[=choose_rank]{choose_rank()}} finds real, which takes the whole spectrum and is an
@@ -93,6 +94,9 @@ components. \code{"krylov"} is block Lanczos, which finds only the components th
 \code{"auto"} takes the fastest.}
 
 \item{threads}{Whole number, or \code{NULL} for the default; see \link{prismpca-package}.}
+
+\item{cluster}{A cluster from \code{\link[parallel:makeCluster]{parallel::makeCluster()}} or \code{mirai::make_cluster()}, or \code{NULL}:
+workers that share the reading of data on disk; see \link{large-data}.}
 }
 \value{
 A plain list of class \code{c("prism_pca", "prcomp")}, with no copy of the data:

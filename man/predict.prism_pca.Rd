@@ -12,7 +12,9 @@
   observations = object$observations,
   na.action = na.fail,
   impute = object$impute,
-  threads = NULL
+  threads = NULL,
+  cluster = NULL,
+  path = NULL
 )
 }
 \arguments{
@@ -37,9 +39,15 @@ the fitted means, which pulls scores toward the origin. \code{"lowrank"} puts in
 predict from the observation's other values, which does not; it works on any fit.}
 
 \item{threads}{Whole number, or \code{NULL} for the default; see \link{prismpca-package}.}
+
+\item{cluster}{A cluster from \code{\link[parallel:makeCluster]{parallel::makeCluster()}} or \code{mirai::make_cluster()}, or \code{NULL}:
+workers that share the reading of data on disk; see \link{large-data}.}
+
+\item{path}{String or \code{NULL}: a new or empty folder to write the scores to, as Parquet files.}
 }
 \value{
-A numeric matrix with a row per observation and a column per component.
+A numeric matrix with a row per observation and a column per component. With \code{path}, an
+Arrow dataset of the same rows, in order.
 }
 \description{
 Centres and scales \code{newdata} as the fitted data was, and projects it on the components.

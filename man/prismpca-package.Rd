@@ -17,6 +17,7 @@ Start with \code{\link[=pca]{pca()}}. \code{\link[=center]{center()}}, \code{\li
 \item \code{prismpca.instruction_set}: see \code{\link[=instruction_set]{instruction_set()}}.
 \item \code{prismpca.max_memory}: the bytes that one call may ask for. The default is the machine's
 memory, or the container's or R's own limit if that is lower. Larger jobs are refused at once.
+\item \code{prismpca.block_size}: the values in a block of \link[=large-data]{data on disk}, by default 2^21.
 }
 }
 
@@ -37,6 +38,10 @@ Every error has class \code{prismpca_error} and one of these:\tabular{ll}{
    \code{prismpca_error_fit} \tab the fit lacks what was asked for, such as scores \cr
    \code{prismpca_error_singular} \tab the covariance is singular, so there is no likelihood \cr
    \code{prismpca_error_rank} \tab \code{k = "auto"} found only noise \cr
+   \code{prismpca_error_schema} \tab files or summaries differ in their variables \cr
+   \code{prismpca_error_read}, \code{prismpca_error_write} \tab data on disk can't be read, or scores written \cr
+   \code{prismpca_error_worker} \tab a worker failed or died \cr
+   \code{prismpca_error_package} \tab a suggested package is needed \cr
    \code{prismpca_error_memory} \tab the job does not fit in memory \cr
    \code{prismpca_error_solver} \tab a solver did not reach the promised accuracy \cr
 }

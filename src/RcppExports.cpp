@@ -220,6 +220,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_block_product
+Rcpp::List cpp_block_product(const Rcpp::List& input, const Rcpp::List& transform, const Rcpp::List& request, const Rcpp::List& engine);
+RcppExport SEXP _prismpca_cpp_block_product(SEXP inputSEXP, SEXP transformSEXP, SEXP requestSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type transform(transformSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type request(requestSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_block_product(input, transform, request, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_prismpca_cpp_instruction_sets", (DL_FUNC) &_prismpca_cpp_instruction_sets, 0},
@@ -239,6 +252,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prismpca_cpp_eigen", (DL_FUNC) &_prismpca_cpp_eigen, 3},
     {"_prismpca_cpp_project", (DL_FUNC) &_prismpca_cpp_project, 5},
     {"_prismpca_cpp_reconstruct", (DL_FUNC) &_prismpca_cpp_reconstruct, 4},
+    {"_prismpca_cpp_block_product", (DL_FUNC) &_prismpca_cpp_block_product, 4},
     {NULL, NULL, 0}
 };
 

@@ -13,10 +13,6 @@ using prism::Index;
 namespace bridge {
 namespace {
 
-Rcpp::Function package_function(const char* name) {
-  return Rcpp::Environment::namespace_env("prismpca")[name];
-}
-
 // R's errors and interrupts become exceptions, so the threads are stopped and joined on the way
 // out.
 template <typename Call>
@@ -71,6 +67,10 @@ std::unique_ptr<prism::Storage> sparse_storage(const Rcpp::List& input) {
 }
 
 }  // namespace
+
+Rcpp::Function package_function(const char* name) {
+  return Rcpp::Environment::namespace_env("prismpca")[name];
+}
 
 void run(const Rcpp::List& engine, const std::function<void(prism::Team&)>& work) {
   prism::use_kernel(*prism::available_kernels().at(Rcpp::as<int>(engine["kernel"]) - 1));

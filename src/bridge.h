@@ -12,6 +12,8 @@
 
 namespace bridge {
 
+Rcpp::Function package_function(const char* name);
+
 // Runs `work` with the threads, kernel and progress reporter of R's new_engine(), and turns the
 // core's exceptions into classed R errors.
 void run(const Rcpp::List& engine, const std::function<void(prism::Team&)>& work);

@@ -48,6 +48,7 @@ SEXP cpp_renumber(const Rcpp::IntegerVector& indices, const Rcpp::IntegerVector&
   return result;
 }
 
+// `observed`, each variable's weight of values that are there, is empty if none is missing.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_summarize(const Rcpp::List& input, SEXP weights, SEXP about, double divisor,
                          const Rcpp::List& engine) {
@@ -56,15 +57,19 @@ Rcpp::List cpp_summarize(const Rcpp::List& input, SEXP weights, SEXP about, doub
   Rcpp::NumericVector remainder = bridge::new_vector(p);
   Rcpp::NumericVector spread = bridge::new_vector(p);
   double missing = 0;
+  std::vector<double> observed;
   bridge::run(engine, [&](Team& team) {
+    observed.resize(p);
     missing = prism::summarize(
         team, *bridge::storage_of(input),
         {bridge::optional_doubles(weights), bridge::optional_doubles(about), divisor},
-        {mean.begin(), remainder.begin(), spread.begin()});
+        {mean.begin(), remainder.begin(), spread.begin(), observed.data()});
   });
+  if (missing == 0) observed.clear();
   mean.attr("names") = spread.attr("names") = static_cast<SEXP>(input["variable_names"]);
   return Rcpp::List::create(Rcpp::_["mean"] = mean, Rcpp::_["remainder"] = remainder,
-                            Rcpp::_["spread"] = spread, Rcpp::_["missing"] = missing);
+                            Rcpp::_["spread"] = spread, Rcpp::_["missing"] = missing,
+                            Rcpp::_["observed"] = observed);
 }
 
 // Counts missing values by observation and by variable, and finds the first missing and the first

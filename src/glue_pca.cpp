@@ -7,6 +7,7 @@
 #include "core/components.h"
 #include "core/solvers.h"
 #include "core/symmetric_eigen.h"
+#include "operators.h"
 
 using prism::Index;
 using prism::Side;
@@ -60,9 +61,9 @@ Rcpp::List cpp_pca(const Rcpp::List& input, const Rcpp::List& transform, const R
   Rcpp::NumericMatrix scores;
   Rcpp::NumericVector residuals;
   bridge::run(engine, [&](Team& team) {
-    const bridge::Standardized data(input, transform, unit);
-    const prism::Data& plain = data.unweighted();
-    const bool weighted = data.weighted().weighted();
+    const bridge::Operators data(input, transform, unit);
+    const prism::Operator& plain = data.unweighted();
+    const bool weighted = data.has_weights();
     spectrum = prism::solve(team, data.weighted(), request, method_named(method));
     rotation = bridge::new_matrix(plain.size(Side::kVariables), spectrum.vectors.cols());
     spectrum.passes += prism::find_loadings(team, data.weighted(), spectrum, bridge::map(rotation));

@@ -3,6 +3,7 @@
 #include "bridge.h"
 #include "core/components.h"
 #include "core/product.h"
+#include "operators.h"
 
 using prism::Index;
 using prism::Side;
@@ -17,8 +18,8 @@ SEXP cpp_project(const Rcpp::List& input, const Rcpp::List& transform, SEXP rota
   Rcpp::NumericVector residuals;
   bool finite = false;
   bridge::run(engine, [&](Team& team) {
-    const bridge::Standardized standardized(input, transform);
-    const prism::Data& data = standardized.unweighted();
+    const bridge::Operators standardized(input, transform);
+    const prism::Operator& data = standardized.unweighted();
     scores = bridge::new_matrix(data.size(Side::kObservations), loadings.cols());
     prism::project(team, data, loadings, bridge::map(scores));
     // NaN and Inf survive multiplication even by zero, so they reach every score of their row.

@@ -70,7 +70,7 @@ Vector fix_signs(Team& team, MatrixRef loadings) {
   return signs;
 }
 
-int find_loadings(Team& team, const Data& data, Spectrum& spectrum, MatrixRef loadings) {
+int find_loadings(Team& team, const Operator& data, Spectrum& spectrum, MatrixRef loadings) {
   const Index kept = loadings.cols();
   const bool of_observations = spectrum.side == Side::kObservations;
   if (of_observations) {
@@ -79,7 +79,7 @@ int find_loadings(Team& team, const Data& data, Spectrum& spectrum, MatrixRef lo
     const Index nonzero = std::min(kept, count_above(spectrum.values, kNullShare));
     const Matrix scaled = spectrum.vectors.leftCols(nonzero) *
                           spectrum.values.head(nonzero).cwiseSqrt().cwiseInverse().asDiagonal();
-    team.begin("Finding the loadings", volume(data.rows(), data.cols(), nonzero));
+    team.begin("Finding the loadings", data.cells() * static_cast<double>(nonzero));
     data.times(team, Side::kObservations, scaled, loadings.leftCols(nonzero));
     polish(team, loadings.leftCols(nonzero),
            std::min(nonzero, count_above(spectrum.values, kResolvedShare)));
@@ -95,12 +95,12 @@ int find_loadings(Team& team, const Data& data, Spectrum& spectrum, MatrixRef lo
   return of_observations ? 1 : 0;
 }
 
-void project(Team& team, const Data& data, const ConstMatrixRef& loadings, MatrixRef scores) {
-  team.begin("Finding the scores", volume(data.rows(), data.cols(), scores.cols()));
+void project(Team& team, const Operator& data, const ConstMatrixRef& loadings, MatrixRef scores) {
+  team.begin("Finding the scores", data.cells() * static_cast<double>(scores.cols()));
   data.times(team, Side::kVariables, loadings, scores);
 }
 
-int find_scores(Team& team, const Data& unweighted, bool weighted, const Spectrum& spectrum,
+int find_scores(Team& team, const Operator& unweighted, bool weighted, const Spectrum& spectrum,
                 const ConstMatrixRef& loadings, MatrixRef scores) {
   if (spectrum.images.size() > 0 && !weighted) {
     scores = spectrum.images.leftCols(scores.cols()) *
@@ -111,7 +111,7 @@ int find_scores(Team& team, const Data& unweighted, bool weighted, const Spectru
   return 1;
 }
 
-int find_residuals(Team& team, const Data& unweighted, const ConstMatrixRef& loadings,
+int find_residuals(Team& team, const Operator& unweighted, const ConstMatrixRef& loadings,
                    const ConstMatrixRef& scores, VectorRef squares) {
   if (loadings.cols() == loadings.rows()) {
     squares.setZero();
@@ -124,10 +124,10 @@ int find_residuals(Team& team, const Data& unweighted, const ConstMatrixRef& loa
   squares = squares.cwiseMax(0.0);
   // |row|^2 - |scores|^2 loses its digits when the fit is nearly exact.
   // Subtracting the fit from every cell mends that, but on very sparse data it is a last resort.
-  const bool affordable = volume(unweighted.rows(), unweighted.cols(), loadings.cols() + 16) <
+  const bool affordable = unweighted.cells() * static_cast<double>(loadings.cols() + 16) <
                           1e9 + 32 * unweighted.gram_times_cost(loadings.cols());
   if (squares.sum() >= (affordable ? 1e-6 : 1e-10) * total) return 1;
-  residual_squares(team, unweighted.along(Side::kVariables), scores, loadings, squares);
+  unweighted.residual_squares(team, scores, loadings, squares);
   return 2;
 }
 

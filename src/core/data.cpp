@@ -32,11 +32,6 @@ void Data::read(Range rows, Range cols, double* out, Index out_stride) const {
   }
 }
 
-Side Data::shorter_side() const {
-  return size(Side::kVariables) <= size(Side::kObservations) ? Side::kVariables
-                                                             : Side::kObservations;
-}
-
 Operand Data::along(Side side) const {
   return across_columns(side) ? Operand(*this) : Operand(*this).t();
 }
@@ -74,7 +69,8 @@ Side Data::iteration_side() const {
 }
 
 Matrix Data::gram_times(Team& team, Side side, const ConstMatrixRef& v) const {
-  if (!across_columns(side) && rows() <= kMaxRoundTripRows) return round_trip(team, v);
+  if (!across_columns(side) && rows() <= kMaxRoundTripRows && v.cols() <= kNarrowWidth)
+    return round_trip(team, v);
   Matrix image = allocate(size(opposite(side)), v.cols());
   Matrix result(v.rows(), v.cols());
   times(team, side, v, image);
@@ -113,13 +109,42 @@ Matrix Data::round_trip(Team& team, const ConstMatrixRef& v) const {
   return result;
 }
 
-double Data::gram_cost(Side side) const { return volume(rows(), cols(), size(side) + 48) / 2; }
-
-double Data::gram_times_cost(Index width) const { return volume(rows(), cols(), 2 * width + 14); }
-
 void Data::observation_squares(Team& team, VectorRef out) const {
-  residual_squares(team, along(Side::kVariables), Matrix(size(Side::kObservations), 0),
-                   Matrix(size(Side::kVariables), 0), out);
+  residual_squares(team, Matrix(size(Side::kObservations), 0), Matrix(size(Side::kVariables), 0),
+                   out);
+}
+
+void Data::residual_squares(Team& team, const ConstMatrixRef& scores,
+                            const ConstMatrixRef& loadings, VectorRef out) const {
+  const Operand a = along(Side::kVariables);
+  // Plain sums of squares wait on memory, so they take blocks that follow the stored columns.
+  const bool plain = scores.cols() == 0;
+  const Partition rows(a.rows(), plain && a.column_major() ? 4096 : 256);
+  const Index step = plain && a.column_major() ? 4096 / rows.step() : 128;
+  const Partition bands(a.cols(), (Index{1} << 21) / rows.step());
+  const double work = volume(a.rows(), a.cols(), 16 + scores.cols());
+  out.setZero();
+  team.reduce(
+      rows.count() * bands.count(), work,
+      [&](Index task, Team& alone) {
+        const Range part = rows[task / bands.count()];
+        const Range band = bands[task % bands.count()];
+        const Partition steps(band.size, step);
+        Matrix block(part.size, steps.step());
+        Vector squares = Vector::Zero(part.size);
+        for (Index s = 0; s < steps.count(); ++s) {
+          const Range cols{band.first + steps[s].first, steps[s].size};
+          auto residual = block.leftCols(cols.size);
+          a.middle_rows(part).middle_cols(cols).copy_to(residual);
+          subtract_product(alone, Operand(scores).middle_rows(part),
+                           Operand(loadings).middle_rows(cols).t(), residual);
+          for (Index j = 0; j < cols.size; ++j) squares += residual.col(j).cwiseAbs2();
+        }
+        return std::make_pair(part, squares);
+      },
+      [&](const std::pair<Range, Vector>& result, Team&) {
+        out.segment(result.first.first, result.first.size) += result.second;
+      });
 }
 
 void materialize(Team& team, const Operand& a, MatrixRef out) {
@@ -134,38 +159,6 @@ void materialize(Team& team, const Operand& a, MatrixRef out) {
                   a.middle_rows(part).middle_cols(group).copy_to(
                       out.block(part.first, group.first, part.size, group.size));
                 });
-}
-
-void residual_squares(Team& team, const Operand& a, const ConstMatrixRef& left,
-                      const ConstMatrixRef& right, VectorRef out) {
-  // Plain sums of squares wait on memory, so they take blocks that follow the stored columns.
-  const bool plain = left.cols() == 0;
-  const Partition rows(a.rows(), plain && a.column_major() ? 4096 : 256);
-  const Index step = plain && a.column_major() ? 4096 / rows.step() : 128;
-  const Partition bands(a.cols(), (Index{1} << 21) / rows.step());
-  const double work = volume(a.rows(), a.cols(), 16 + left.cols());
-  out.setZero();
-  team.reduce(
-      rows.count() * bands.count(), work,
-      [&](Index task, Team& alone) {
-        const Range part = rows[task / bands.count()];
-        const Range band = bands[task % bands.count()];
-        const Partition steps(band.size, step);
-        Matrix block(part.size, steps.step());
-        Vector squares = Vector::Zero(part.size);
-        for (Index s = 0; s < steps.count(); ++s) {
-          const Range cols{band.first + steps[s].first, steps[s].size};
-          auto residual = block.leftCols(cols.size);
-          a.middle_rows(part).middle_cols(cols).copy_to(residual);
-          subtract_product(alone, Operand(left).middle_rows(part),
-                           Operand(right).middle_rows(cols).t(), residual);
-          for (Index j = 0; j < cols.size; ++j) squares += residual.col(j).cwiseAbs2();
-        }
-        return std::make_pair(part, squares);
-      },
-      [&](const std::pair<Range, Vector>& result, Team&) {
-        out.segment(result.first.first, result.first.size) += result.second;
-      });
 }
 
 }  // namespace prism

@@ -5,21 +5,15 @@
 
 #include "implicit_centering.h"
 #include "operand.h"
+#include "operator.h"
 #include "storage.h"
 #include "team.h"
 
 namespace prism {
 
-enum class Side { kObservations, kVariables };
-
-constexpr Side opposite(Side side) {
-  return side == Side::kVariables ? Side::kObservations : Side::kVariables;
-}
-
 // The centred, scaled and weighted data, worked out from the storage as it is read:
 //   a[i, j] = ((x[i, j] - shift[j]) - remainder[j]) * factor[j] * root_weight[i].
-// Solvers see nothing else. Below, A is this matrix with `side` running across its columns.
-class Data : public View {
+class Data : public View, public Operator {
  public:
   // The storage and the arrays must outlive the Data.
   Data(const Storage& storage, const Standardization& standardization)
@@ -33,31 +27,21 @@ class Data : public View {
     return {storage_.column(col, first_row).data};
   }
 
-  Index size(Side side) const { return across_columns(side) ? cols() : rows(); }
-  Side shorter_side() const;
+  Index size(Side side) const final { return across_columns(side) ? cols() : rows(); }
   bool weighted() const { return standardization_.root_weights != nullptr; }
 
   // A.
   Operand along(Side side) const;
 
-  // out = A' A.
-  virtual void gram(Team& team, Side side, MatrixRef out) const;
-
-  // out = A v.
-  virtual void times(Team& team, Side side, const ConstMatrixRef& v, MatrixRef out) const;
-
-  // The side on which gram_times() is best repeated.
-  virtual Side iteration_side() const;
-
-  // A'A v, for a few vectors.
-  virtual Matrix gram_times(Team& team, Side side, const ConstMatrixRef& v) const;
-
-  // The time that gram() and gram_times() take, in multiply-adds of a large dense product.
-  virtual double gram_cost(Side side) const;
-  virtual double gram_times_cost(Index width) const;
-
-  // out[i] = the sum of squares of observation i.
-  virtual void observation_squares(Team& team, VectorRef out) const;
+  Side iteration_side() const override;
+  void gram(Team& team, Side side, MatrixRef out) const override;
+  void times(Team& team, Side side, const ConstMatrixRef& v, MatrixRef out) const override;
+  Matrix gram_times(Team& team, Side side, const ConstMatrixRef& v) const override;
+  Projection project(Team& team, Side side, const ConstMatrixRef& vectors, Split split) const final;
+  Matrix triangle(Team& team, Side side) const final;
+  void observation_squares(Team& team, VectorRef out) const override;
+  void residual_squares(Team& team, const ConstMatrixRef& scores, const ConstMatrixRef& loadings,
+                        VectorRef out) const final;
 
  protected:
   // Whether `side` runs across the stored columns.
@@ -80,10 +64,6 @@ class Data : public View {
 
 // out = a, in parallel.
 void materialize(Team& team, const Operand& a, MatrixRef out);
-
-// out[i] = |row i of (a - left right')|^2, where `left` and `right` may have no columns.
-void residual_squares(Team& team, const Operand& a, const ConstMatrixRef& left,
-                      const ConstMatrixRef& right, VectorRef out);
 
 }  // namespace prism
 

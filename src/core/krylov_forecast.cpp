@@ -7,24 +7,26 @@ namespace {
 
 // Fitted to runs on signal and noise (bench/methods.R). At the edge of a bulk of noise, eigenvalues
 // are order^(-2/3) apart, and Lanczos needs passes in proportion to 1 / sqrt(gap).
-double cost_of(const Data& data, Index count, bool in_bulk) {
-  const Index order = data.size(data.shorter_side());
+double cost_of(const Operator& data, Index count, bool in_bulk) {
+  const Index order = data.size(data.gram_side());
   const auto k = static_cast<double>(count);
-  const double passes = in_bulk ? 3.3 * std::cbrt(order) + 0.55 * k : 4.5 + 0.32 * k;
-  return passes * Lanczos::step_cost(data, kSparseWidth, std::min(order, 3 * count / 2 + 64));
+  const Index width = data.krylov_width(count);
+  const double blocks = k / static_cast<double>(width);
+  const double passes = in_bulk ? 3.3 * std::cbrt(order) + 4.4 * blocks : 4.5 + 2.56 * blocks;
+  return passes * Lanczos::step_cost(data, width, std::min(order, 3 * count / 2 + 64));
 }
 
 }  // namespace
 
-double best_case_cost(const Data& data, const Request& request) {
+double best_case_cost(const Operator& data, const Request& request) {
   return cost_of(data, request.fixed_count() ? request.most : 1, false);
 }
 
 // From a random start, each Ritz value stands for as many eigenvalues as its vector has weight in
 // the first block, times order / width (stochastic Lanczos quadrature). That sketches the spectrum.
 // Values in a bulk stand for many each, and values clear of it for few.
-double forecast_cost(const Data& data, const Request& request, const RitzPairs& pairs) {
-  const Index order = data.size(data.shorter_side());
+double forecast_cost(const Operator& data, const Request& request, const RitzPairs& pairs) {
+  const Index order = data.size(data.gram_side());
   const Index size = pairs.values.size();
   const bool through_data = starts_through_data(data);
   Vector sketch = Vector::Zero(order);

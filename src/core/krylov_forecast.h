@@ -12,10 +12,10 @@ namespace prism {
 constexpr int kProbePasses = 3;
 
 // If every wanted component stands clear of the noise.
-double best_case_cost(const Data& data, const Request& request);
+double best_case_cost(const Operator& data, const Request& request);
 
 // From the Ritz pairs of the first kProbePasses.
-double forecast_cost(const Data& data, const Request& request, const RitzPairs& pairs);
+double forecast_cost(const Operator& data, const Request& request, const RitzPairs& pairs);
 
 }  // namespace prism
 

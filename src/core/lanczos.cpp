@@ -19,7 +19,7 @@ Matrix remove_overlap(Team& team, const Operand& basis, MatrixRef vectors) {
 
 }  // namespace
 
-Lanczos::Lanczos(Team& team, const Data& data, const Matrix& locked, Index width)
+Lanczos::Lanczos(Team& team, const Operator& data, const Matrix& locked, Index width)
     : team_(team),
       data_(data),
       width_(width),
@@ -28,7 +28,7 @@ Lanczos::Lanczos(Team& team, const Data& data, const Matrix& locked, Index width
       random_(locked.cols() + width) {
   Matrix start = Matrix::Zero(locked.rows(), width);
   if (starts_through_data(data)) {
-    const Side other = data.shorter_side();
+    const Side other = data.gram_side();
     Matrix seed(data.size(other), width);
     for (Index j = 0; j < width; ++j) randomize(seed.col(j));
     data.times(team, other, seed, start);
@@ -36,7 +36,7 @@ Lanczos::Lanczos(Team& team, const Data& data, const Matrix& locked, Index width
   set_pending(start);
 }
 
-double Lanczos::step_cost(const Data& data, Index width, Index size) {
+double Lanczos::step_cost(const Operator& data, Index width, Index size) {
   const Index order = data.size(data.iteration_side());
   return data.gram_times_cost(width) + 3.5 * volume(order, width, size + 12 * width);
 }

@@ -8,7 +8,7 @@
 
 #include <random>
 
-#include "data.h"
+#include "operator.h"
 
 namespace prism {
 
@@ -20,14 +20,14 @@ struct RitzPairs {
 
 // On the longer side, a random block lies mostly in the null space, so a run starts from its
 // product with the data.
-inline bool starts_through_data(const Data& data) {
-  return data.size(data.iteration_side()) > data.size(data.shorter_side());
+inline bool starts_through_data(const Operator& data) {
+  return data.size(data.iteration_side()) > data.size(data.gram_side());
 }
 
 class Lanczos {
  public:
   // Works in the space orthogonal to the orthonormal `locked`, from a fixed pseudo-random block.
-  Lanczos(Team& team, const Data& data, const Matrix& locked, Index width);
+  Lanczos(Team& team, const Operator& data, const Matrix& locked, Index width);
 
   Index size() const { return size_; }
   // Whether Q and the locked vectors span everything.
@@ -45,7 +45,7 @@ class Lanczos {
   void restart(const RitzPairs& pairs, Index count);
 
   // The time that step() takes, in multiply-adds of a large dense product.
-  static double step_cost(const Data& data, Index width, Index size);
+  static double step_cost(const Operator& data, Index width, Index size);
 
  private:
   // Makes P from `block`, with random directions in place of any that vanish.
@@ -55,7 +55,7 @@ class Lanczos {
   void randomize(VectorRef vector);
 
   Team& team_;
-  const Data& data_;
+  const Operator& data_;
   Index width_;
   Index locked_;
   Index size_ = 0;

@@ -22,60 +22,9 @@ constexpr double kFinalShare = 1e-14;
 // share.
 constexpr double kFaintShare = 1e-11;
 
-// The eigenvectors in order: L, then S, whose last columns F are faint.
-struct Split {
-  Index resolved;
-  Index small;
-  Index faint;
-};
-
-struct Projection {
-  Matrix cross;  // C = L' M F, where M is the matrix being decomposed
-  Matrix inner;  // H = S' M S
-};
-
 using Projector = std::function<Projection(const Matrix& vectors, Split split)>;
 
-// For M = A'A, by blocks of rows. C comes from A L or from A' (A F), whichever is narrower.
-Projection project_data(Team& team, const Operand& a, const Matrix& vectors, Split split) {
-  const Index order = vectors.cols();
-  const Index small = split.small;
-  const bool rotate_all = split.resolved < split.faint;
-  const Index width = rotate_all ? order : small;
-  const Index cross_rows = rotate_all ? split.resolved : order;
-  const Partition blocks(a.rows(), std::max<Index>(1024, (Index{1} << 17) / order));
-  const Index blocks_per_chunk = std::clamp<Index>(blocks.count() / 16, 1, 64);
-  const Partition chunks(blocks.count(), order > 1024 ? blocks.count() : blocks_per_chunk);
-  const double work = volume(a.rows(), order, width) + volume(a.rows(), cross_rows, split.faint) +
-                      volume(a.rows(), small, small) / 2;
-  team.begin("Refining small components", work);
-
-  const auto zero = [&] {
-    return Projection{Matrix::Zero(cross_rows, split.faint), Matrix::Zero(small, small)};
-  };
-  Projection total = zero();
-  team.reduce(
-      chunks.count(), work + volume(a.rows(), order, 32),
-      [&](Index chunk, Team& alone) {
-        Projection sum = zero();
-        for (Index b = chunks[chunk].first; b < chunks[chunk].end(); ++b) {
-          const Operand block = a.middle_rows(blocks[b]);
-          const Matrix scores = product(alone, block, vectors.rightCols(width));
-          const Operand other = rotate_all ? Operand(scores.leftCols(split.resolved)) : block;
-          add_product(alone, other.t(), scores.rightCols(split.faint), sum.cross);
-          add_cross_product(alone, scores.rightCols(small), sum.inner);
-        }
-        return sum;
-      },
-      [&](const Projection& sum, Team&) {
-        total.cross += sum.cross;
-        total.inner += sum.inner;
-      });
-  if (!rotate_all)
-    total.cross = product(team, Operand(vectors.leftCols(split.resolved)).t(), total.cross);
-  return total;
-}
-
+// The projection for a matrix M in place of A'A.
 Projection project_matrix(Team& team, const Matrix& m, const Matrix& vectors, Split split) {
   const Matrix image = product(team, m, vectors.rightCols(split.small));
   return {
@@ -115,20 +64,20 @@ void refine(Team& team, const Projector& project, double final_value, Vector& va
 
 // Eigenvalues that need no second pass to be known as zero: one for each constant variable, and the
 // one that centring gives wide data.
-Index known_zeros(const Data& data, const Request& request, const Matrix& gram) {
+Index known_zeros(const Operator& data, const Request& request, const Matrix& gram) {
   const bool centred_zero = request.mean_centred && gram.rows() == data.size(Side::kObservations);
   return std::max<Index>((gram.diagonal().array() == 0).count(), centred_zero ? 1 : 0);
 }
 
 }  // namespace
 
-Spectrum solve_gram(Team& team, const Data& data, const Request& request) {
-  const Side side = data.shorter_side();
+Spectrum solve_gram(Team& team, const Operator& data, const Request& request) {
+  const Side side = data.gram_side();
   const Index order = data.size(side);
   Spectrum spectrum{Method::kEigen, side, {}, {}, 1};
   {
     Matrix gram = allocate(order, order);
-    team.begin("Forming the cross-product", volume(data.rows(), data.cols(), order) / 2);
+    team.begin("Forming the cross-product", data.cells() * static_cast<double>(order) / 2);
     data.gram(team, side, gram);
     const Index zeros = known_zeros(data, request, gram);
     team.begin("Decomposing");
@@ -144,7 +93,7 @@ Spectrum solve_gram(Team& team, const Data& data, const Request& request) {
     spectrum.vectors = eigen.vectors(team, order);
   }
   const auto project = [&](const Matrix& vectors, Split split) {
-    return project_data(team, data.along(side), vectors, split);
+    return data.project(team, side, vectors, split);
   };
   refine(team, project, kFinalShare * spectrum.values[0], spectrum.values, spectrum.vectors);
   spectrum.settle(request);

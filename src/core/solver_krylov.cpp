@@ -74,12 +74,13 @@ bool may_miss_copies(const RitzPairs& pairs, const Goal& goal, Index width) {
 
 class KrylovSolver {
  public:
-  KrylovSolver(Team& team, const Data& data, const Request& request, double budget)
+  KrylovSolver(Team& team, const Operator& data, const Request& request, double budget)
       : team_(team),
         data_(data),
         request_(request),
         budget_(budget),
         order_(data.size(data.iteration_side())),
+        width_(data.krylov_width(request.fixed_count() ? request.most : 1)),
         found_{Method::kKrylov, data.iteration_side(), Vector(0), Matrix(order_, 0), 0, 0} {}
 
   Spectrum solve() {
@@ -177,19 +178,19 @@ class KrylovSolver {
   }
 
   Team& team_;
-  const Data& data_;
+  const Operator& data_;
   const Request& request_;
   double budget_;
   double spent_ = 0;
   int steps_ = 0;
   Index order_;
-  Index width_ = kSparseWidth;
+  Index width_;
   Spectrum found_;
 };
 
 }  // namespace
 
-Spectrum solve_krylov(Team& team, const Data& data, const Request& request, double budget) {
+Spectrum solve_krylov(Team& team, const Operator& data, const Request& request, double budget) {
   return KrylovSolver(team, data, request, budget).solve();
 }
 

@@ -12,9 +12,9 @@ constexpr double kUnlimited = std::numeric_limits<double>::infinity();
 
 // The one cost rule. The Gram route's cost is known from the shape; Krylov's depends on the
 // spectrum, so it gets that cost as a budget, and gives up as soon as it foresees overspending.
-Spectrum solve_fastest(Team& team, const Data& data, const Request& request) {
+Spectrum solve_fastest(Team& team, const Operator& data, const Request& request) {
   if (request.whole_spectrum) return solve_gram(team, data, request);
-  const Side side = data.shorter_side();
+  const Side side = data.gram_side();
   const Index order = data.size(side);
   const bool gram_fits = 4 * volume(order, order, sizeof(double)) <= request.memory / 2;
   const double gram_cost =
@@ -28,7 +28,7 @@ Spectrum solve_fastest(Team& team, const Data& data, const Request& request) {
   return spectrum;
 }
 
-Spectrum solve_by(Team& team, const Data& data, const Request& request, Method method) {
+Spectrum solve_by(Team& team, const Operator& data, const Request& request, Method method) {
   if (method == Method::kSvd) return solve_svd(team, data, request);
   if (method == Method::kEigen) return solve_gram(team, data, request);
   if (method == Method::kKrylov) return solve_krylov(team, data, request, kUnlimited);
@@ -37,10 +37,12 @@ Spectrum solve_by(Team& team, const Data& data, const Request& request, Method m
 
 }  // namespace
 
-Spectrum solve(Team& team, const Data& data, const Request& request, Method method) {
+Spectrum solve(Team& team, const Operator& data, const Request& request, Method method) {
   Spectrum spectrum = solve_by(team, data, request, method);
+  const Index rank_bound = data.size(data.shorter_side());
+  if (spectrum.values.size() > rank_bound) spectrum.values.conservativeResize(rank_bound);
   // A lone value is the total, which was summed with more care.
-  if (data.size(data.shorter_side()) == 1) spectrum.values[0] = request.total;
+  if (rank_bound == 1) spectrum.values[0] = request.total;
   // Centred observations sum to zero, so n of them span at most n - 1 directions.
   const Index n = data.size(Side::kObservations);
   if (request.mean_centred && spectrum.values.size() == n) spectrum.values[n - 1] = 0;

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <limits>
 
-#include "data.h"
+#include "operator.h"
 
 namespace prism {
 

@@ -49,6 +49,7 @@ void record(Index variable, Origin origin, const Sums& sums, double total_weight
     const double distance = (mean - request.about[variable]) + remainder;
     spread = std::hypot(spread, distance * std::sqrt(total_weight / request.divisor));
   }
+  if (out.observed != nullptr) out.observed[variable] = sums.weight;
   out.mean[variable] = mean;
   out.remainder[variable] = remainder;
   out.spread[variable] =

@@ -21,6 +21,8 @@ struct Statistics {
   // sqrt(sum of w (x - centre)^2 / divisor). It is exactly 0 for a constant, and NaN if a value is
   // infinite or none is observed.
   double* spread;
+  // The weight of the values that are not missing. It may be null.
+  double* observed = nullptr;
 };
 
 // Fills `out`, and returns the number of missing values.

@@ -1,0 +1,120 @@
+# Opening one part of an Arrow source, after checking that its columns are what they should be.
+
+#' A scanner that gives a part's stored columns as doubles
+#' @param part One of a source's `parts`.
+#' @param handle The source's handle.
+#' @noRd
+part_scanner <- function(part, handle) {
+  data <- part_dataset(part, handle)
+  known <- handle$known
+  stored <- part$read[!part$constant]
+  # Making and checking a thousand expressions takes longer than reading a small file.
+  if (!identical(known$stored, stored) || !known$checked$Equals(data$schema)) {
+    check_column_types(handle$columns[stored], data, part$argument)
+    known$projection <- stats::setNames(lapply(handle$columns[stored], as_double_column), stored)
+    known$checked <- data$schema
+    known$stored <- stored
+  }
+  known$names <- names(handle$columns)[part$read]
+  # By default Arrow would fetch every row group of a Parquet file at once.
+  options <- if (identical(handle$format$type, "parquet")) {
+    arrow::FragmentScanOptions$create(
+      "parquet", use_buffered_stream = TRUE, buffer_size = 2^16, pre_buffer = FALSE
+    )
+  }
+  arrow::Scanner$create(
+    data, known$projection, if (part$filtered) handle$filter else TRUE,
+    batch_size = min(part$lines, 2^20), fragment_scan_options = options
+  )
+}
+
+#' An expression as doubles, rounding long integers as R does
+#' @param column An expression.
+#' @noRd
+as_double_column <- function(column) column$cast(arrow::float64(), safe = FALSE)
+
+#' What makes a dataset of a part's one file
+#' @inheritParams part_scanner
+#' @noRd
+file_factory <- function(part, handle) {
+  arrow::FileSystemDatasetFactory$create(handle$filesystem, paths = part$file,
+                                         format = handle$format)
+}
+
+#' The data of a part
+#' @inheritParams part_scanner
+#' @noRd
+part_dataset <- function(part, handle) {
+  if (is.null(part$file)) return(widened(handle$data, handle, names(handle$data$schema)))
+  factory <- file_factory(part, handle)
+  schema <- factory$Inspect()
+  handle$known$schema <- schema
+  needed <- c(unlist(handle$fields[part$read[!part$constant]]), fields_of(handle$filter))
+  check_same_columns(names(schema), intersect(needed, part$header), part)
+  # Text has no types of its own: those guessed for this file could differ from the dataset's.
+  if (!handle$format$type %in% c("csv", "json")) return(factory$Finish(schema))
+  factory$Finish(widened(handle$data, handle, part$header)$schema)
+}
+
+#' A dataset of text whose columns of whole or no numbers are read as doubles
+#'
+#' Arrow guesses types from the first rows, and would refuse a later "1.5".
+#' @param data A dataset or table.
+#' @param handle The source's handle.
+#' @param stored Character vector: the fields that are in the files.
+#' @noRd
+widened <- function(data, handle, stored) {
+  if (!isTRUE(handle$format$type %in% c("csv", "json"))) return(data)
+  if (is.null(handle$known$widened)) {
+    read <- intersect(stored, unlist(handle$fields))
+    fields <- lapply(data$schema$fields, function(field) {
+      narrow <- field$name %in% read && grepl("^(u?int|null)", field$type$name)
+      if (narrow) arrow::field(field$name, arrow::float64()) else field
+    })
+    handle$known$widened <- data$WithSchema(arrow::schema(fields))
+  }
+  handle$known$widened
+}
+
+#' Require a file to have the columns that the first file has
+#' @param found,needed Character vectors: its fields, and those that are read.
+#' @param part One of a source's `parts`.
+#' @noRd
+check_same_columns <- function(found, needed, part) {
+  absent <- setdiff(needed, found)
+  added <- setdiff(found, part$header)
+  if (!is.null(part$watched)) added <- intersect(added, part$watched)
+  repeated <- intersect(found[duplicated(found)], needed)
+  list_of <- function(names) paste(plural("column", length(names)), enumerate(backticks(names)))
+  problems <- c(
+    x = if (length(absent) > 0L) sprintf("One lacks the %s.", list_of(absent)),
+    x = if (length(added) > 0L) sprintf("One has the %s, which the first lacks.", list_of(added)),
+    x = if (length(repeated) > 0L) sprintf("One repeats the %s.", list_of(repeated))
+  )
+  if (is.null(problems)) return(invisible())
+  abort_prism(
+    "schema", sprintf("The files of `%s` must have the same columns, once each.", part$argument),
+    problems, i = "Use `select()` to pick columns that every file has."
+  )
+}
+
+#' Require some columns to be numbers
+#' @param columns Named list of expressions.
+#' @param data A dataset or table.
+#' @param argument String.
+#' @noRd
+check_column_types <- function(columns, data, argument) {
+  schema <- data$schema
+  types <- vapply(columns, function(column) column$type(schema)$name, "")
+  wrong <- !grepl("^(double|float|halffloat|u?int[0-9]+|decimal[0-9]*|bool|null)$", types)
+  if (!any(wrong)) return(invisible())
+  shown <- stats::setNames(columns[wrong], which(wrong))
+  reader <- arrow::Scanner$create(data, shown)$ToRecordBatchReader()
+  on.exit(reader$Close())
+  batch <- reader$read_next_batch()
+  values <- as.list((if (is.null(batch)) reader$read_table() else batch)$to_data_frame())
+  abort_non_numeric_columns(
+    stats::setNames(values, names(columns)[wrong]), seq_along(values), argument,
+    "select(%s, where(is.numeric))"
+  )
+}

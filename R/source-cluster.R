@@ -1,0 +1,124 @@
+# Reading a source's parts on the workers of a `parallel` cluster. Each worker opens the data itself
+# and sends back only its results, which are merged in the order of the parts.
+
+# On a worker, the `handle` of the source with this `token`.
+opened <- new.env(parent = emptyenv())
+
+#' A source that is read by a cluster's workers, if they can read it
+#' @param source A source, or `NULL` for data in memory.
+#' @param cluster Any object.
+#' @noRd
+with_cluster <- function(source, cluster) {
+  if (!inherits(cluster, "cluster") || length(cluster) == 0L) {
+    abort_argument("cluster", "a cluster, as from `parallel::makeCluster()`", cluster)
+  }
+  if (is.null(source$reopen)) {
+    inform_prism(
+      "cluster", "Not using `cluster`, because its workers can't open this data themselves.",
+      i = if (!is.null(source) && source$ordered) {
+        "In place of the data, give a function that opens it, as in `function() open_dataset(...)`."
+      }
+    )
+    return(source)
+  }
+  source$token <- paste(Sys.getpid(), format(Sys.time(), "%s.%OS6"), format(source$state))
+  source$cluster <- cluster
+  greet_workers(cluster, source$token)
+  source
+}
+
+#' Require every worker to be alive, in step, and to have this version of the package
+#' @param cluster A cluster.
+#' @param token String: something that was never sent before.
+#' @noRd
+greet_workers <- function(cluster, token) {
+  greet <- function(token) {
+    c(token, if (requireNamespace("prismpca", quietly = TRUE)) getNamespaceVersion("prismpca"))
+  }
+  environment(greet) <- baseenv()
+  replies <- call_workers(parallel::clusterCall(cluster, greet, token))
+  for (i in seq_along(replies)) {
+    if (!identical(unname(replies[[i]][1L]), token)) {
+      abort_worker(sprintf("Worker %d is dead, or is still answering a call that was stopped.", i))
+    }
+    if (!identical(replies[[i]][-1L], getNamespaceVersion("prismpca"))) {
+      abort_prism(
+        "worker", sprintf("Worker %d does not have this version of prismpca.", i),
+        i = "Install it where the workers' `.libPaths()` look."
+      )
+    }
+  }
+}
+
+#' Evaluate a call to the workers, and class its failure
+#' @param code An expression, evaluated here.
+#' @noRd
+call_workers <- function(code) {
+  tryCatch(code, error = function(error) abort_worker("A worker failed or died.", error))
+}
+
+#' Stop for a cluster that can't be trusted
+#' @param problem String.
+#' @param parent A condition, or `NULL`.
+#' @noRd
+abort_worker <- function(problem, parent = NULL) {
+  abort_prism("worker", problem, i = "Stop this cluster and make a new one.", parent = parent)
+}
+
+#' Run a pass on a source's cluster, a few parts per worker at a time
+#' @param source A source.
+#' @param task Function from a part's position to its task.
+#' @inheritParams run_part
+#' @noRd
+run_on_cluster <- function(source, task, receive, advance) {
+  positions <- seq_along(source$parts)
+  for (round in split(positions, (positions - 1L) %/% (4L * length(source$cluster)))) {
+    replies <- call_workers(parallel::clusterApplyLB(
+      source$cluster, lapply(round, task), run_on_worker, source$reopen, source$token
+    ))
+    for (i in seq_along(round)) {
+      reply <- replies[[i]]
+      if (!inherits(reply, "prism_reply")) {
+        abort_prism("worker", "A worker failed or died.", i = source$parts[[round[[i]]]]$place)
+      }
+      if (!is.null(reply$kind)) abort_prism(reply$kind, reply$message)
+      for (result in reply$results) receive(result)
+      advance(reply$lines)
+    }
+  }
+}
+
+#' Run one task on a worker
+#' @param task List, as for `run_part()`.
+#' @param reopen List: a function, then its arguments.
+#' @param token String: which source this is.
+#' @return List: the `results` and the `lines` read, or an error's `kind` and `message`.
+#' @noRd
+run_on_worker <- function(task, reopen, token) {
+  # Workers often share a machine.
+  if (is.null(task$job$threads)) task$job$threads <- 1L
+  reply <- list(results = list(), lines = 0)
+  reply <- tryCatch({
+    if (!identical(opened$token, token)) {
+      opened$handle <- tryCatch(do.call(reopen[[1L]], reopen[-1L]), error = function(error) {
+        abort_prism("worker", "A worker can't open the data.", parent = error)
+      })
+      opened$token <- token
+    }
+    run_part(task, opened$handle, function(result) reply$results <<- c(reply$results, list(result)),
+             function(lines) reply$lines <<- reply$lines + lines)
+    reply
+  }, prismpca_error = function(error) {
+    list(kind = error_kind(error), message = conditionMessage(error))
+  })
+  structure(reply, class = "prism_reply")
+}
+
+#' The handle of the data that a user's function opens
+#' @param opener Function of no arguments.
+#' @noRd
+reopened_handle <- function(opener) {
+  source <- open_source(opener())
+  if (is.null(source)) abort_prism("worker", "The function did not return data on disk.")
+  source$handle
+}
