@@ -31,6 +31,10 @@ reference:
   contents:
   - center
   - covariance
+- title: Work beyond memory
+  contents:
+  - large-data
+  - moments
 - title: Estimate with many variables
   contents:
   - choose_rank

@@ -44,7 +44,8 @@ scaled_covariance <- function(transform, scale = transform$scale) {
   if (!is.null(transform$dropped)) summary <- subset_moments(summary, -transform$dropped$position)
   if (isFALSE(scale)) scale <- 1
   inflation <- summary$n / transform$divisor
-  result <- rescale_square(summary$crossproduct / (summary$weight / inflation), summary$unit / scale)
+  result <- summary$crossproduct / (summary$weight / inflation)
+  result <- rescale_square(result, summary$unit / scale)
   if (!transform$mean_centred) {
     offset <- (summary$mean - centers_of(transform, nrow(result))) + summary$remainder
     result <- result + tcrossprod(unname(offset / scale) * sqrt(inflation))

@@ -58,8 +58,7 @@ survey_parts <- function(parts, handle, masked) {
   in_part(first, check_column_types(columns, handle$data, first$argument))
   columns <- c(lapply(columns, as_double_column), if (masked) list(handle$filter))
   names(columns) <- seq_along(columns)
-  data <- widened(handle$data, handle, first$header)
-  reader <- arrow::Scanner$create(data, columns)$ToRecordBatchReader()
+  reader <- arrow::Scanner$create(handle$data, columns)$ToRecordBatchReader()
   on.exit(reader$Close())
   surveyed <- lapply(parts, function(part) {
     in_part(part, survey_part(part, part_dataset(part, handle)$num_rows, reader, masked, handle))

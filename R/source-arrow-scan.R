@@ -45,35 +45,34 @@ file_factory <- function(part, handle) {
 #' @inheritParams part_scanner
 #' @noRd
 part_dataset <- function(part, handle) {
-  if (is.null(part$file)) return(widened(handle$data, handle, names(handle$data$schema)))
+  if (is.null(part$file)) return(handle$data)
   factory <- file_factory(part, handle)
   schema <- factory$Inspect()
   handle$known$schema <- schema
   needed <- c(unlist(handle$fields[part$read[!part$constant]]), fields_of(handle$filter))
   check_same_columns(names(schema), intersect(needed, part$header), part)
-  # Text has no types of its own: those guessed for this file could differ from the dataset's.
-  if (!handle$format$type %in% c("csv", "json")) return(factory$Finish(schema))
-  factory$Finish(widened(handle$data, handle, part$header)$schema)
+  factory$Finish(if (is_text(handle)) text_schema(handle) else schema)
 }
 
-#' A dataset of text whose columns of whole or no numbers are read as doubles
+#' Whether a source's files are text, which records neither its types nor its number of rows
+#' @param handle The source's handle.
+#' @noRd
+is_text <- function(handle) isTRUE(handle$format$type %in% c("csv", "json"))
+
+#' The dataset's schema, with doubles for the columns of whole or no numbers that are read
 #'
 #' Arrow guesses types from the first rows, and would refuse a later "1.5".
-#' @param data A dataset or table.
 #' @param handle The source's handle.
-#' @param stored Character vector: the fields that are in the files.
 #' @noRd
-widened <- function(data, handle, stored) {
-  if (!isTRUE(handle$format$type %in% c("csv", "json"))) return(data)
-  if (is.null(handle$known$widened)) {
-    read <- intersect(stored, unlist(handle$fields))
-    fields <- lapply(data$schema$fields, function(field) {
+text_schema <- function(handle) {
+  if (is.null(handle$known$text_schema)) {
+    read <- unlist(handle$fields)
+    handle$known$text_schema <- arrow::schema(lapply(handle$data$schema$fields, function(field) {
       narrow <- field$name %in% read && grepl("^(u?int|null)", field$type$name)
       if (narrow) arrow::field(field$name, arrow::float64()) else field
-    })
-    handle$known$widened <- data$WithSchema(arrow::schema(fields))
+    }))
   }
-  handle$known$widened
+  handle$known$text_schema
 }
 
 #' Require a file to have the columns that the first file has
@@ -109,10 +108,8 @@ check_column_types <- function(columns, data, argument) {
   wrong <- !grepl("^(double|float|halffloat|u?int[0-9]+|decimal[0-9]*|bool|null)$", types)
   if (!any(wrong)) return(invisible())
   shown <- stats::setNames(columns[wrong], which(wrong))
-  reader <- arrow::Scanner$create(data, shown)$ToRecordBatchReader()
-  on.exit(reader$Close())
-  batch <- reader$read_next_batch()
-  values <- as.list((if (is.null(batch)) reader$read_table() else batch)$to_data_frame())
+  first_rows <- utils::head(arrow::Scanner$create(data, shown), 1e5)
+  values <- as.list(arrow::as_arrow_table(first_rows)$to_data_frame())
   abort_non_numeric_columns(
     stats::setNames(values, names(columns)[wrong]), seq_along(values), argument,
     "select(%s, where(is.numeric))"

@@ -7,7 +7,7 @@
 #' @noRd
 arrow_source <- function(x, argument) {
   check_installed("arrow", "read Arrow data")
-  handle <- in_part(list(argument = argument), arrow_handle(x, argument))
+  handle <- arrow_handle(x, argument)
   source <- new_source("arrow_source", argument, NA_integer_, length(handle$columns),
                        names(handle$columns))
   source$handle <- handle
@@ -35,9 +35,11 @@ arrow_handle <- function(x, argument) {
       i = "After other verbs, use `arrow::write_dataset()` or `dplyr::compute()` first."
     )
   }
-  names <- names(data$schema)
-  columns <- if (is.null(query)) field_columns(stats::setNames(names, names)) else query$selected_columns
-  handle <- new_arrow_handle(columns, if (is.null(query)) TRUE else query$filtered_rows)
+  handle <- if (is.null(query)) {
+    new_arrow_handle(field_columns(stats::setNames(nm = names(data$schema))), TRUE)
+  } else {
+    new_arrow_handle(query$selected_columns, query$filtered_rows)
+  }
   handle$data <- data
   if (inherits(data, "FileSystemDataset")) {
     handle[c("format", "filesystem")] <- list(data$format, data$filesystem)
@@ -85,8 +87,7 @@ arrange_blocks.arrow_source <- function(source, splits, square = FALSE, counted 
   check_not_empty(source)
   source$lines <- block_lines(source$p, square)
   if (is.null(source$parts)) source$parts <- arrow_parts(source)
-  # The formats other than text record their number of rows.
-  recorded <- !isTRUE(source$handle$format$type %in% c("csv", "json"))
+  recorded <- !is_text(source$handle)
   for (i in seq_along(source$parts)) {
     part <- source$parts[[i]]
     if (is.na(part$count) && (counted || (recorded && !part$filtered))) {

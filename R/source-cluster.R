@@ -36,7 +36,7 @@ greet_workers <- function(cluster, token) {
     c(token, if (requireNamespace("prismpca", quietly = TRUE)) getNamespaceVersion("prismpca"))
   }
   environment(greet) <- baseenv()
-  replies <- call_workers(parallel::clusterCall(cluster, greet, token))
+  replies <- call_workers(cluster, parallel::clusterCall(cluster, greet, token))
   for (i in seq_along(replies)) {
     if (!identical(unname(replies[[i]][1L]), token)) {
       abort_worker(sprintf("Worker %d is dead, or is still answering a call that was stopped.", i))
@@ -51,9 +51,14 @@ greet_workers <- function(cluster, token) {
 }
 
 #' Evaluate a call to the workers, and class its failure
+#' @param cluster A cluster.
 #' @param code An expression, evaluated here.
 #' @noRd
-call_workers <- function(code) {
+call_workers <- function(cluster, code) {
+  # mirai would wait without end for another worker to connect.
+  if (inherits(cluster, "miraiCluster") && mirai::status(cluster)$connections < length(cluster)) {
+    abort_worker("A worker died, or has not connected.")
+  }
   tryCatch(code, error = function(error) abort_worker("A worker failed or died.", error))
 }
 
@@ -65,15 +70,16 @@ abort_worker <- function(problem, parent = NULL) {
   abort_prism("worker", problem, i = "Stop this cluster and make a new one.", parent = parent)
 }
 
-#' Run a pass on a source's cluster, a few parts per worker at a time
+#' Run a pass on a source's cluster, in rounds of one part per worker, so that none is
+#' sent to a worker that has died
 #' @param source A source.
 #' @param task Function from a part's position to its task.
 #' @inheritParams run_part
 #' @noRd
 run_on_cluster <- function(source, task, receive, advance) {
   positions <- seq_along(source$parts)
-  for (round in split(positions, (positions - 1L) %/% (4L * length(source$cluster)))) {
-    replies <- call_workers(parallel::clusterApplyLB(
+  for (round in split(positions, (positions - 1L) %/% length(source$cluster))) {
+    replies <- call_workers(source$cluster, parallel::clusterApply(
       source$cluster, lapply(round, task), run_on_worker, source$reopen, source$token
     ))
     for (i in seq_along(round)) {

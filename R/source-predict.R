@@ -13,18 +13,18 @@ project_source <- function(fit, source, action, impute, threads, residuals, rece
   } else {
     match_variables(source, columns, length(columns), NULL)
   }
+  args <- projection_args(fit, action, impute, residuals)
+  reason <- needs_whole(list(na.action = action))
+  if (!is.null(reason)) return(project_block(read_whole(source, reason), args))
   # These need each observation's values together.
   by_rows <- !is.null(receive) || !is.null(columns) || impute == "lowrank"
-  reason <- needs_whole(list(na.action = action))
-  if (!is.null(reason)) {
-    return(project_block(read_whole(source, reason), projection_args(fit, action, impute, residuals)))
-  }
   source$threads <- threads
-  source <- arrange_blocks(source, if (by_rows) "observations" else "cheap", FALSE, is.null(receive))
+  splits <- if (by_rows) "observations" else "cheap"
+  source <- arrange_blocks(source, splits, counted = is.null(receive))
   if (source$splits == "variables") {
     return(project_by_variables(fit, source, action, impute, residuals))
   }
-  job <- new_job("Projecting", project_block, args = projection_args(fit, action, impute, residuals))
+  job <- new_job("Projecting", project_block, args = args)
   if (is.null(receive)) return(gather_projection(source, job, source$n))
   run_pass(source, job, function(block) receive(block$scores))
   NULL

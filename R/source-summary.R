@@ -6,8 +6,8 @@
 #' @noRd
 summarize_source <- function(source, weights, about, action, settings) {
   if (!is.null(weights)) weights <- normalize_weights(weights)
-  summarize_blocks <- if (source$splits == "variables") summarize_by_variables else summarize_by_rows
-  summary <- summarize_blocks(source, weights, about, action, settings)
+  by_blocks <- if (source$splits == "variables") summarize_by_variables else summarize_by_rows
+  summary <- by_blocks(source, weights, about, action, settings)
   if (anyNA(summary$spread)) abort_range(source, which(is.na(summary$spread)), "large")
   c(summary, imputed = summary$missing > 0)
 }
@@ -44,8 +44,8 @@ summarize_by_rows <- function(source, weights, about, action, settings) {
     source$incomplete <- summary$incomplete
   }
   if (!is.null(weights)) {
-    source$row_weights <- weights * (summary$n / summary$weight)
-    weights <- if (is.null(source$omitted)) source$row_weights else source$row_weights[-source$omitted]
+    weights <- source$row_weights <- weights * (summary$n / summary$weight)
+    if (!is.null(source$omitted)) weights <- weights[-source$omitted]
   }
   c(summary_about(summary, about, settings$denominator), list(input = source, weights = weights))
 }

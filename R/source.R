@@ -45,7 +45,8 @@ as_data <- function(x, argument = "x", transposed = FALSE, cluster = NULL) {
 as_source <- function(x, argument, transposed, cluster = NULL) {
   if (is.null(cluster) && (is.atomic(x) || is.data.frame(x))) return(NULL)
   opener <- if (is.function(x) && !is.null(cluster)) x
-  source <- open_source(if (is.null(opener)) x else opener(), argument, transposed)
+  data <- if (is.null(opener)) x else opener()
+  source <- in_part(list(argument = argument), open_source(data, argument, transposed))
   if (!is.null(opener)) {
     if (is.null(source)) abort_argument(argument, "a function that opens data on disk", x)
     source$reopen <- list(reopened_handle, opener)

@@ -74,3 +74,21 @@ write_part <- function(table, folder, number, format = "parquet") {
 #' As `measurements()`, without the row names that a table does not keep
 #' @inheritParams noise
 readings <- function(n, p, seed = 1L) `rownames<-`(measurements(n, p, seed), NULL)
+
+#' Stop a cluster, some of whose workers may be dead
+stop_workers <- function(cluster) {
+  if (inherits(cluster, "miraiCluster")) return(parallel::stopCluster(cluster))
+  for (i in seq_along(cluster)) {
+    tryCatch(parallel::stopCluster(cluster[i]), error = function(error) close(cluster[[i]]$con))
+  }
+}
+
+#' Two workers that know `on_disk()`, stopped when the caller exits
+#' @param make Function of the number of workers.
+local_cluster <- function(make = parallel::makePSOCKcluster, frame = parent.frame()) {
+  withr::local_envvar(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep))
+  cluster <- make(2L)
+  withr::defer(stop_workers(cluster), frame)
+  parallel::clusterCall(cluster, register_on_disk)
+  cluster
+}

@@ -81,7 +81,7 @@ test_that("every type of number counts as its number, and may differ between fil
   ))
   write_part(first, folder, 1L)
   write_part(data.frame(x[5:8, 4:1], check.names = FALSE), folder, 2L)
-  write_part(first[0L, ], folder, 3L)
+  write_part(first$Slice(0L, 0L), folder, 3L)
   expect_close(covariance(open_files(folder)), cov(x))
 
   file <- withr::local_tempfile()
@@ -126,7 +126,8 @@ test_that("a fault in a late file is an error that names the place", {
     }
     refused(within(late, v3[[91L]] <- NA), "missing", "row 91, column `v3`")
     refused(within(late, v3[[91L]] <- Inf), "infinite", "row 91, column `v3`")
-    refused(within(late, v3[[91L]] <- "12%"), "type", "`v3`", "12%", "91" )
+    refused(within(late, v3[[91L]] <- "12%"), "type", "`v3`", "12%",
+            if (format == "csv") "Row #92" else "row 91")
     refused(late[-2L], "schema", "lacks the column `v2`")
     expect_refusal(pca(data, na.action = na.omit), "schema", name)
     refused(cbind(late, v5 = 1), "schema", "has the column `v5`")
@@ -144,7 +145,7 @@ test_that("data that changes between passes is an error", {
   x <- as.data.frame(readings(90L, 3L))
   for (format in c("parquet", "csv")) {
     folder <- local_files(x, 3L, format)
-    source <- arrange_for_fit(as_data(open_files(folder, format)), list(method = "auto"))
+    source <- arrange_blocks(as_data(open_files(folder, format)), "observations")
     job <- new_job("Reading", block_values)
     run_pass(source, job, identity)
     write_part(x[1:5, ], folder, 3L, format)

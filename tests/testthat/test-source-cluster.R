@@ -1,19 +1,3 @@
-#' Stop a cluster, some of whose workers may be dead
-stop_workers <- function(cluster) {
-  if (inherits(cluster, "miraiCluster")) return(parallel::stopCluster(cluster))
-  for (i in seq_along(cluster)) {
-    tryCatch(parallel::stopCluster(cluster[i]), error = function(error) close(cluster[[i]]$con))
-  }
-}
-
-local_cluster <- function(make = parallel::makePSOCKcluster, frame = parent.frame()) {
-  withr::local_envvar(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep))
-  cluster <- make(2L)
-  withr::defer(stop_workers(cluster), frame)
-  parallel::clusterCall(cluster, register_on_disk)
-  cluster
-}
-
 #' A matrix-like object whose reads run some code in any process but this one
 on_workers <- function(x, code) {
   on_read <- eval(bquote(function(reads) if (Sys.getpid() != .(Sys.getpid())) .(code)), baseenv())
