@@ -1,10 +1,11 @@
 # A fit is saved and sent to workers, so its call and formula must not carry the data with them.
 
-#' A call to `pca()` with inlined objects, as from `do.call()`, replaced by a placeholder
+#' A call with inlined objects, as from `do.call()`, replaced by a placeholder
 #' @param call A call.
+#' @param name Symbol: the function that was called.
 #' @noRd
-without_data <- function(call) {
-  call[[1L]] <- quote(pca)
+without_data <- function(call, name = quote(pca)) {
+  call[[1L]] <- name
   strip_values(call)
 }
 

@@ -10,7 +10,28 @@ pca.formula <- function(formula, data = NULL, subset, weights, na.action, ...) {
     abort_prism("formula", "`formula` can't have a response.", i = "Write it as `~ a + b`.")
   }
   data <- formula_data(data, "data")
-  columns <- plain_columns(formula[[2L]], data)
+  variables <- formula_variables(formula, data, plain_columns(formula[[2L]], data))
+  call <- match.call()
+  chosen <- formula_rows(variables$input, call, data, environment(formula))
+  input <- chosen$input
+  if (missing(na.action)) na.action <- getOption("na.action")
+  class(input) <- "prism_input"
+  fit <- pca.default(input, ..., weights = chosen$weights, na.action = na.action)
+  if (fit$observations != "rows") {
+    abort_prism("argument", "A formula names columns, so `observations` must be \"rows\".")
+  }
+  fit$call <- without_data(call)
+  fit$design <- variables$design
+  fit
+}
+
+#' Evaluate the right-hand side of a formula
+#' @param formula A formula, or its terms.
+#' @param data A data frame, list, environment or `NULL`.
+#' @param columns Character vector or `NULL`, from `plain_columns()`.
+#' @return List: the `input`, and the `design` that makes it.
+#' @noRd
+formula_variables <- function(formula, data, columns) {
   if (is.null(columns)) {
     frame <- evaluate_formula(stats::model.frame(used_terms(formula, data), data, na.action = NULL))
     design <- detached_design(attr(frame, "terms"), data, nrow(frame))
@@ -19,13 +40,20 @@ pca.formula <- function(formula, data = NULL, subset, weights, na.action, ...) {
     frame <- frame_columns(data, match(columns, names(data)))
   }
   input <- design_input(frame, design$terms)
-  # prcomp() numbers the rows of a formula's scores.
+  # prcomp() and lm() number the rows of a formula's results.
   if (is.null(input$observation_names)) input$observation_names <- as.character(seq_len(input$n))
+  list(input = input, design = design)
+}
 
-  call <- match.call()
-  in_data <- function(code) {
-    if (!is.null(code)) evaluate_formula(eval(code, data, environment(formula)))
-  }
+#' Apply a call's `subset`, and find its `weights`
+#' @param input An input.
+#' @param call The user's call, with its arguments matched.
+#' @param data A data frame, list, environment or `NULL`.
+#' @param home Environment: the formula's.
+#' @return List: the `input` and `weights` of the rows that are chosen.
+#' @noRd
+formula_rows <- function(input, call, data, home) {
+  in_data <- function(code) if (!is.null(code)) evaluate_formula(eval(code, data, home))
   weights <- in_data(call$weights)
   subset <- in_data(call$subset)
   if (!is.null(subset)) {
@@ -33,15 +61,7 @@ pca.formula <- function(formula, data = NULL, subset, weights, na.action, ...) {
     if (length(weights) == input$n) weights <- weights[rows]
     input <- subset_input(input, observations = rows)
   }
-  if (missing(na.action)) na.action <- getOption("na.action")
-  class(input) <- "prism_input"
-  fit <- pca.default(input, ..., weights = weights, na.action = na.action)
-  if (fit$observations != "rows") {
-    abort_prism("argument", "A formula names columns, so `observations` must be \"rows\".")
-  }
-  fit$call <- without_data(call)
-  fit$design <- design
-  fit
+  list(input = input, weights = weights)
 }
 
 #' Data in a form that a formula can be evaluated in
@@ -71,8 +91,9 @@ evaluate_formula <- function(code) {
 #' `terms()` takes time and memory in the square of the number of columns, which this avoids.
 #' @param expression The right-hand side of a formula.
 #' @param data A data frame, or anything else.
+#' @param response Character vector: the columns that `.` does not stand for.
 #' @noRd
-plain_columns <- function(expression, data) {
+plain_columns <- function(expression, data, response = character()) {
   if (!is.data.frame(data)) return(NULL)
   names <- character()
   added <- logical()
@@ -89,7 +110,7 @@ plain_columns <- function(expression, data) {
   }
   if (!all(names %in% c(".", names(data)))) return(NULL)
   expanded <- as.list(names)
-  expanded[names == "."] <- list(names(data))
+  expanded[names == "."] <- list(names(data)[!names(data) %in% response])
   added <- rep(rev(added), rev(lengths(expanded)))
   names <- unlist(rev(expanded))
   removals <- rev(which(!added))
@@ -175,7 +196,8 @@ apply_design <- function(design, newdata) {
   } else if (is.data.frame(newdata)) {
     frame_columns(newdata, match(design$columns, names(newdata)))
   } else {
-    evaluate_formula(list2DF(as.list(newdata)[design$columns]))
+    columns <- as.list(newdata)[design$columns]
+    structure(columns, row.names = .set_row_names(NROW(columns[[1L]])), class = "data.frame")
   }
   input <- design_input(frame, design$terms)
   input$argument <- "newdata"
