@@ -1,0 +1,98 @@
+#' Predictions and residuals of a regression
+#'
+#' Methods for fits from [pc_regression()] and [total_least_squares()], which behave as those for
+#' [stats::lm()] do. [stats::coef()], [stats::weights()] and [stats::update()] work too.
+#'
+#' `predict()` applies the formula again, with the constants that `poly()`, `scale()` and the like
+#' found in the fitted data, and adds any offset. It works from centred values, so it stays accurate
+#' where a large intercept cancels large predictors. After `na.action = na.exclude`, fitted values
+#' and residuals have `NA` in the rows that were left out.
+#'
+#' @inheritParams pca
+#' @param object A fit from [pc_regression()] or [total_least_squares()].
+#' @param newdata A data frame, list or matrix that holds the formula's variables; for a formula
+#'   whose only term is a matrix, also that matrix. If it is missing or `NULL`, the fitted values
+#'   are returned.
+#' @param ... Must be empty.
+#' @param na.action Function, or its name. By default a row with a missing value gets `NA`;
+#'   [stats::na.omit()] leaves it out, and [stats::na.fail()] makes it an error.
+#' @param type String: `"response"` for the response less its fitted value, or, for total least
+#'   squares, `"orthogonal"` for the signed distance from the fitted plane, after any scaling.
+#' @return A named numeric vector with a value per row. `nobs()` gives the number of rows used,
+#'   without those of zero weight.
+#' @examples
+#' fit <- pc_regression(mpg ~ log(disp) + hp + wt, mtcars[1:28, ], k = 2, scale. = TRUE)
+#' predict(fit, mtcars[29:32, ])
+#' head(residuals(fit))
+#' @export
+predict.prism_regression <- function(object, newdata, ..., na.action = na.pass, threads = NULL) {
+  if (...length() > 0L) reject_dots(...)
+  if (missing(newdata) || is.null(newdata)) return(stats::fitted(object))
+  newdata <- as_lone_term(newdata, object$design$columns)
+  input <- apply_design(object$design, newdata)
+  if (is.null(input$observation_names)) input$observation_names <- as.character(seq_len(input$n))
+  # The fit as one component, whose score is the prediction less the response's centre.
+  line <- list(
+    rotation = as.matrix(slopes_of(object) * object$spread[-1L]), scale = object$spread[-1L],
+    center = object[["center"]][-1L], center_remainder = object$center_remainder[-1L]
+  )
+  if (!is.null(object$offset_design)) {
+    offset <- offset_values(apply_design(object$offset_design, newdata), input$n)
+    input <- with_first_column(input, offset, "(offset)")
+    line <- list(
+      rotation = rbind("(offset)" = 1, line$rotation), scale = c(1, line$scale),
+      center = if (object$intercept) c(0, line[["center"]]),
+      center_remainder = if (object$intercept) c(0, line$center_remainder)
+    )
+  }
+  line$variable_variance <- rep(1, length(line$scale))
+  class(input) <- "prism_input"
+  scores <- project(line, input, "rows", na.action, "none", threads)$scores
+  predicted <- stats::setNames(scores[, 1L], rownames(scores))
+  if (!object$intercept) return(predicted)
+  (predicted + object$center_remainder[[1L]]) + object$center[[1L]]
+}
+
+#' New data as a list, if it is the matrix that a formula has as its only variable
+#' @param newdata Any object.
+#' @param columns Character vector: the variables that the formula needs.
+#' @noRd
+as_lone_term <- function(newdata, columns) {
+  if (!is.matrix(newdata) || length(columns) != 1L || columns %in% colnames(newdata)) {
+    return(newdata)
+  }
+  rows <- rownames(newdata)
+  if (is.null(rows) || anyDuplicated(rows)) rows <- .set_row_names(nrow(newdata))
+  structure(list(newdata), names = columns, row.names = rows, class = "data.frame")
+}
+
+#' @rdname predict.prism_regression
+#' @export
+fitted.prism_regression <- function(object, ...) {
+  if (...length() > 0L) reject_dots(...)
+  stats::napredict(object$na.action, object$fitted.values)
+}
+
+#' @rdname predict.prism_regression
+#' @export
+residuals.prism_regression <- function(object, type = c("response", "orthogonal"), ...) {
+  if (...length() > 0L) reject_dots(...)
+  residuals <- stats::naresid(object$na.action, object$residuals)
+  if (match_choice(type, c("response", "orthogonal"), "type") == "response") return(residuals)
+  if (!inherits(object, "prism_tls")) {
+    abort_prism("argument", "Only a fit from `total_least_squares()` has orthogonal residuals.")
+  }
+  residuals * orthogonal_factor(object)
+}
+
+#' A point's distance from the fitted plane, per unit of its residual along the response
+#' @param fit A fit from `total_least_squares()`.
+#' @noRd
+orthogonal_factor <- function(fit) {
+  fit$normal[[1L]] / if (is.double(fit$scale)) abs(fit$scale[[1L]]) else 1
+}
+
+#' @rdname predict.prism_regression
+#' @importFrom stats nobs
+#' @export
+nobs.prism_regression <- function(object, ...) object$n
