@@ -89,6 +89,7 @@ check_present <- function(needed, found) {
 #' @param kind String: the error's subclass.
 #' @noRd
 check_unambiguous <- function(needed, found, argument, kind) {
+  if (!anyDuplicated(needed) && !anyDuplicated(found)) return(invisible())
   repeated <- union(needed[duplicated(needed)], intersect(found[duplicated(found)], needed))
   if (length(repeated) == 0L) return(invisible())
   abort_prism(
