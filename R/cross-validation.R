@@ -91,7 +91,8 @@ assign_folds <- function(folds, model) {
   counted <- if (is.null(weights)) seq_len(n) else which(weights > 0)
   assigned <- rep(NA_integer_, n)
   if (is.null(folds) || (is.atomic(folds) && length(folds) == 1L)) {
-    if (is.null(folds)) folds <- min(10L, model$count) else check_count(folds, "folds", 2L, model$count)
+    if (is.null(folds)) folds <- min(10L, model$count)
+    check_count(folds, "folds", min(2L, model$count), model$count)
     assigned[counted] <- rep_len(seq_len(folds), model$count)[sample.int(model$count)]
     return(assigned)
   }

@@ -1,10 +1,10 @@
 # The plane of total least squares, worked out with every variable at unit spread so that no unit
 # costs accuracy.
 #
-# Let Z = U S V' be those variables, and Z D the data as it is scaled. The plane's normal is the last
-# right singular vector of Z D, which the SVD of Z D would find only to 1e-16 of its largest entry.
-# With W = V S^-1 and q the first right singular vector of D^-1 W, the normal in terms of Z is W q,
-# and a first singular vector is always well determined.
+# Let Z = U S V' be those variables, and Z D the data as it is scaled. The plane's normal is the
+# last right singular vector of Z D, which the SVD of Z D would find only to 1e-16 of its largest
+# entry. With W = V S^-1 and q the first right singular vector of D^-1 W, the normal in terms of Z
+# is W q, and a first singular vector is always well determined.
 
 #' The plane nearest to some points
 #' @param components A fit from `pca()` to the variables at unit spread, the response first.
@@ -70,11 +70,9 @@ exact_plane <- function(components, null, rounding, input) {
   advice <- "Leave out predictors that others determine, or use `pc_regression()`."
   places <- name_places(input, "variables", involved)
   if (1L %in% involved) {
-    abort_not_unique(sprintf("Many planes fit exactly, through relations among %s.", places), advice)
+    abort_not_unique(sprintf("Many planes fit exactly, by relations among %s.", places), advice)
   }
-  abort_no_solution(
-    sprintf("The predictors are constant or collinear in %s.", places), advice
-  )
+  abort_no_solution(sprintf("The predictors are constant or collinear in %s.", places), advice)
 }
 
 #' Stop because the nearest plane is parallel to the response's axis
@@ -92,7 +90,9 @@ abort_no_solution <- function(cause, advice) {
 #' @param advice String or `NULL`.
 #' @noRd
 abort_not_unique <- function(cause, advice = NULL) {
-  abort_prism("not_unique", "There is no unique total-least-squares solution.", x = cause, i = advice)
+  abort_prism(
+    "not_unique", "There is no unique total-least-squares solution.", x = cause, i = advice
+  )
 }
 
 #' The standard errors and correlations of a plane's coefficients

@@ -8,7 +8,8 @@
 #' As in [stats::lm()], terms may be transformations, interactions or matrices; `offset()` terms are
 #' subtracted from the response; and `- 1` removes the intercept, in which case nothing is centred.
 #' As in [pca()], every variable must be numeric or logical: a factor is an error. There is one
-#' response.
+#' response. A sparse matrix from the Matrix package may be the only term; it is copied, but stays
+#' sparse.
 #'
 #' @section Choosing k:
 #' Without `k`, each fold is predicted from a model of the other rows, which are centred, scaled and
@@ -17,16 +18,18 @@
 #' constant in a fold's training rows, or a component that they lack, plays no part in that fold.
 #' At least one component is kept, and `print()` says so if the mean alone does as well.
 #'
-#' The data is not read again for each fold. For tall data, each fold is condensed to a square root
+#' For tall data, each fold is condensed to a square root
 #' of its cross-product, and these are merged. For wide data, one Gram matrix serves all the folds,
-#' unless `scale. = TRUE` gives each its own. Neither loses accuracy on collinear data.
+#' unless `scale. = TRUE` gives each its own. Neither loses accuracy on collinear data. The
+#' final model is then fitted to the data itself, as if `k` had been given.
 #'
 #' @section Limits:
 #' The components are chosen without looking at the response, so a predictor of small variance
 #' enters late however well it predicts; use `scale. = TRUE` if units differ. Transformations in
 #' the formula, such as `poly()`, are worked out once from all the rows. The least cross-validated
 #' error is a little optimistic, since `k` was chosen to make it small. Coefficients are biased
-#' toward zero along the components that are left out, so no standard errors are given.
+#' toward zero along the components that are left out, so no standard errors are given. An outlier
+#' 1e10 standard deviations from the rest leaves the cross-validated errors about six digits.
 #'
 #' @inheritParams pca
 #' @param formula A formula with a response, such as `y ~ log(a) + b`, `y ~ .` or `y ~ spectra`.
@@ -60,8 +63,8 @@
 #'     1, and the rows left out.}
 #'   \item{`center`, `center_remainder`, `spread`}{The means, what they lack of the exact means, and
 #'     the standard deviations (1 for a constant), of the response and then the predictors.}
-#'   \item{`call`, `response`, `intercept`, `design`, `offset_design`}{The call, and how to apply
-#'     its formula again.}
+#'   \item{`call`, `formula`, `response`, `intercept`, `design`, `offset_design`}{The call, and how
+#'     to apply its formula again.}
 #' }
 #' @seealso [predict.prism_regression()], [summary.prism_regression()], [plot.prism_regression()],
 #'   [total_least_squares()]

@@ -11,7 +11,8 @@
 #'   standard error. `npcs` is the most components to show; by default 20, or twice `k` if that is
 #'   more.
 #' * `"fitted"` and `"residuals"`: the response, or its residuals, against the fitted values. They
-#'   take `colour`, `labels`, `data`, `legend` and `palette`, as the scores of [plot.prism_pca()] do.
+#'   take `colour`, `labels`, `data`, `legend` and `palette`, as the scores of [plot.prism_pca()]
+#'   do.
 #' * `"coefficients"`: the `top = 12` largest slopes, in standard deviations of the response per
 #'   standard deviation of the predictor.
 #'
@@ -50,7 +51,7 @@ regression_figure <- function(fit, type, arguments) {
     residuals = residuals_figure, coefficients = coefficients_figure
   )
   if (is.null(type)) {
-    type <- if (!is.null(fit$line)) "line" else if (is.null(fit$validation)) "fitted" else "validation"
+    type <- c(intersect(c("line", "validation"), names(fit)[lengths(fit) > 0L]), "fitted")[[1L]]
   }
   framed_figure(builders[[match_choice(type, names(builders), "type")]], fit, arguments)
 }
@@ -70,9 +71,10 @@ validation_figure <- function(fit, npcs = max(20L, 2L * fit$k)) {
   errors <- errors[errors$k <= npcs, ]
   k <- errors$k
   ends <- rbind(errors$rmse - errors$se, errors$rmse + errors$se)
+  whiskers <- list(x = rep(k, each = 2L), y = c(ends), group = rep(k, each = 2L))
   layers <- list(
     new_layer("rules", list(x = fit$k, y = NA_real_), inks[["vermilion"]], dashed = TRUE),
-    new_layer("paths", list(x = rep(k, each = 2L), y = c(ends), group = rep(k, each = 2L)), "grey70"),
+    new_layer("paths", whiskers, "grey70"),
     new_layer("paths", list(x = k, y = errors$rmse, group = 1L), inks[["blue"]]),
     new_layer("points", list(x = k, y = errors$rmse, alpha = 1), inks[["blue"]],
               size = if (length(k) > 50L) 0.4 else 0.8)

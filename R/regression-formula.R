@@ -1,7 +1,7 @@
 # Formulas with a response. A model is what one stands for in the data:
 #   transform      from standardize(): the response less any offset, then the predictors
 #   intercept      whether there is one, and so whether the variables are centred
-#   response       what the response is called
+#   formula, response   the formula as a bare call, and what the response is called
 #   offset         a value per row in use, or NULL
 #   design, offset_design   how to get the predictors and the offset from new data
 #   height, rows   how many rows the data has, and the positions of those in use
@@ -17,6 +17,7 @@ regression_model <- function(formula, data, call, na.action, threads) {
   data <- formula_data(data, "data")
   model <- predictor_model(formula, data)
   model$height <- model$input$n
+  if (is.null(model$formula)) model$formula <- strip_values(formula)
   model$response <- deparse1(formula[[2L]])
   if (model$response %in% model$input$variable_names) {
     abort_prism("formula", sprintf("The response %s can't be a predictor too.",
@@ -26,19 +27,22 @@ regression_model <- function(formula, data, call, na.action, threads) {
   target <- model_column(values, paste("The response", backticks(model$response)), model$height)
   if (!is.null(model$offset)) target <- target - model$offset
   name <- if (is.null(model$offset)) model$response else paste(model$response, "- offset")
-  input <- with_first_column(model$input, target, name)
-  model$input <- NULL
 
-  chosen <- formula_rows(input, call, data, environment(formula))
-  action <- as_na_action(na.action)
-  if (is.numeric(chosen$weights) && anyNA(chosen$weights) && drops_observations(action)) {
-    chosen <- without_missing_weights(chosen)
-  }
-  settings <- list(denominator = "n-1", weights = chosen$weights, na.action = action)
-  engine <- new_engine(threads, 32 * input$n * input$p)
-  transform <- standardize(chosen$input, model$intercept, FALSE, settings, engine)
-  check_enough_observations(transform, "n-1")
+  chosen <- formula_rows(model$input, call, data, environment(formula))
+  model$input <- NULL
   rows <- stored_positions(chosen$input$observations, seq_len(chosen$input$n))
+  action <- as_na_action(na.action)
+  weights <- chosen$weights
+  # As in lm(), a row whose weight is missing is incomplete.
+  if (drops_observations(action) && is.numeric(weights) && length(weights) == length(rows)) {
+    target[rows[is.na(weights)]] <- NA
+    weights[is.na(weights)] <- 1
+  }
+  input <- with_first_column(chosen$input, target, name)
+  settings <- list(denominator = "n-1", weights = weights, na.action = action)
+  engine <- new_engine(threads, 32 * input$n * input$p)
+  transform <- standardize(input, model$intercept, FALSE, settings, engine)
+  check_enough_observations(transform, "n-1")
   if (!is.null(transform$input$omitted)) rows <- rows[-transform$input$omitted]
   model$offset <- model$offset[rows]
   c(model, list(
@@ -70,14 +74,37 @@ predictor_model <- function(formula, data) {
   response <- all.vars(formula[[2L]])
   check_unambiguous(response, names(data), "data", "formula")
   bare <- without_origin_term(formula[[3L]])
+  intercept <- identical(bare, formula[[3L]])
+  if (is.name(bare)) {
+    name <- as.character(bare)
+    term <- if (name %in% names(data)) data[[name]] else get0(name, environment(formula))
+    if (isS4(term)) {
+      input <- matrix_term_input(term, name, "data")
+      return(list(input = input, design = list(columns = name), intercept = intercept))
+    }
+  }
   columns <- plain_columns(bare, data, response)
   if (is.null(columns)) {
     terms <- evaluate_formula(stats::terms(formula, data = data))
     model <- c(formula_variables(terms, data, NULL), intercept = attr(terms, "intercept") == 1L)
+    model$formula <- strip_values(terms)
     return(c(model, offset_model(terms, data, model$input$n)))
   }
   if (length(columns) == 0L) abort_prism("shape", "`formula` has no columns.")
-  c(formula_variables(formula, data, columns), intercept = identical(bare, formula[[3L]]))
+  c(formula_variables(formula, data, columns), intercept = intercept)
+}
+
+#' The input for a formula whose only term is from the Matrix package, which no model frame can hold
+#' @param term An S4 object.
+#' @param name String: the term's.
+#' @param argument String.
+#' @noRd
+matrix_term_input <- function(term, name, argument) {
+  input <- as_input(term, name)
+  input$variable_names <- expanded_names(stats::setNames(list(term), name), "")
+  if (is.null(input$observation_names)) input$observation_names <- as.character(seq_len(input$n))
+  input$argument <- argument
+  input
 }
 
 #' `a`, given `a - 1`, `a + 0`, `0 + a` or `-1 + a`; anything else as it is
@@ -143,26 +170,21 @@ model_column <- function(values, what, height) {
 }
 
 #' An input with one more variable, before the others
-#' @param input A dense input that uses all its variables, with observations in rows.
+#' @param input An input that uses all its variables, with observations in rows.
 #' @param column Numeric vector with a value per stored row.
 #' @param name String.
 #' @noRd
 with_first_column <- function(input, column, name) {
-  input$values <- c(list(column), if (is.list(input$values)) input$values else list(input$values))
+  input$values <- if (input$sparse) {
+    # A sparse input holds only the rows that are in use.
+    rows <- stored_positions(input$observations, seq_len(input$n))
+    methods::cbind2(column[rows], methods::as(input$values, "CsparseMatrix"))
+  } else {
+    c(list(column), if (is.list(input$values)) input$values else list(input$values))
+  }
   input$variable_names <- c(name, input$variable_names)
   input$p <- input$p + 1L
   input
-}
-
-#' Make rows whose weight is missing incomplete, so that they are dropped as `lm()` drops them
-#' @param chosen List from `formula_rows()`, whose input has the response first.
-#' @noRd
-without_missing_weights <- function(chosen) {
-  if (length(chosen$weights) != chosen$input$n) return(chosen)
-  rows <- which(is.na(chosen$weights))
-  chosen$input$values[[1L]][stored_positions(chosen$input$observations, rows)] <- NA
-  chosen$weights[rows] <- 1
-  chosen
 }
 
 #' Spreads that can be divided by: 1 in place of a constant's zero

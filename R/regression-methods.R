@@ -9,7 +9,7 @@
 #' and residuals have `NA` in the rows that were left out.
 #'
 #' @inheritParams pca
-#' @param object A fit from [pc_regression()] or [total_least_squares()].
+#' @param object,x A fit from [pc_regression()] or [total_least_squares()].
 #' @param newdata A data frame, list or matrix that holds the formula's variables; for a formula
 #'   whose only term is a matrix, also that matrix. If it is missing or `NULL`, the fitted values
 #'   are returned.
@@ -19,7 +19,7 @@
 #' @param type String: `"response"` for the response less its fitted value, or, for total least
 #'   squares, `"orthogonal"` for the signed distance from the fitted plane, after any scaling.
 #' @return A named numeric vector with a value per row. `nobs()` gives the number of rows used,
-#'   without those of zero weight.
+#'   without those of zero weight, and `formula()` the formula.
 #' @examples
 #' fit <- pc_regression(mpg ~ log(disp) + hp + wt, mtcars[1:28, ], k = 2, scale. = TRUE)
 #' predict(fit, mtcars[29:32, ])
@@ -28,9 +28,7 @@
 predict.prism_regression <- function(object, newdata, ..., na.action = na.pass, threads = NULL) {
   if (...length() > 0L) reject_dots(...)
   if (missing(newdata) || is.null(newdata)) return(stats::fitted(object))
-  newdata <- as_lone_term(newdata, object$design$columns)
-  input <- apply_design(object$design, newdata)
-  if (is.null(input$observation_names)) input$observation_names <- as.character(seq_len(input$n))
+  input <- new_predictors(object$design, newdata)
   # The fit as one component, whose score is the prediction less the response's centre.
   line <- list(
     rotation = as.matrix(slopes_of(object) * object$spread[-1L]), scale = object$spread[-1L],
@@ -53,17 +51,22 @@ predict.prism_regression <- function(object, newdata, ..., na.action = na.pass, 
   (predicted + object$center_remainder[[1L]]) + object$center[[1L]]
 }
 
-#' New data as a list, if it is the matrix that a formula has as its only variable
+#' The predictors in new data, which may be the matrix that a formula has as its only variable
+#' @param design List: a fit's design.
 #' @param newdata Any object.
-#' @param columns Character vector: the variables that the formula needs.
 #' @noRd
-as_lone_term <- function(newdata, columns) {
-  if (!is.matrix(newdata) || length(columns) != 1L || columns %in% colnames(newdata)) {
-    return(newdata)
+new_predictors <- function(design, newdata) {
+  name <- design$columns
+  if (length(name) == 1L) {
+    lone <- (is.matrix(newdata) || inherits(newdata, "Matrix")) && !name %in% colnames(newdata)
+    term <- if (lone) newdata else if (is.list(newdata)) newdata[[name]]
+    if (isS4(term) && is.null(design$terms)) return(matrix_term_input(term, name, "newdata"))
+    if (lone) newdata <- stats::setNames(list(newdata), name)
   }
-  rows <- rownames(newdata)
-  if (is.null(rows) || anyDuplicated(rows)) rows <- .set_row_names(nrow(newdata))
-  structure(list(newdata), names = columns, row.names = rows, class = "data.frame")
+  input <- apply_design(design, newdata)
+  if (length(name) == 1L && lone) input$observation_names <- rownames(term)
+  if (is.null(input$observation_names)) input$observation_names <- as.character(seq_len(input$n))
+  input
 }
 
 #' @rdname predict.prism_regression
@@ -96,3 +99,17 @@ orthogonal_factor <- function(fit) {
 #' @importFrom stats nobs
 #' @export
 nobs.prism_regression <- function(object, ...) object$n
+
+#' @rdname predict.prism_regression
+#' @importFrom stats formula
+#' @export
+formula.prism_regression <- function(x, ...) {
+  terms <- x$design$terms
+  formula <- x$formula
+  # update() needs a dot spelt out, which terms() has done for any formula but a plain one.
+  if (is.null(terms)) {
+    total <- Reduce(function(a, b) call("+", a, b), lapply(x$design$columns, as.name))
+    formula[[3L]] <- if (x$intercept) total else call("-", total, 1)
+  }
+  eval(formula, if (is.null(terms)) globalenv() else environment(terms))
+}

@@ -175,7 +175,8 @@ print_coefficient_heading <- function(shown, count) {
 component_table <- function(fit) {
   errors <- fit$validation$errors
   k <- if (is.null(errors)) seq_len(fit$k) else errors$k
-  table <- data.frame(k, cumulative = c(0, explained_variance(fit$pca, all = TRUE)$cumulative)[k + 1L])
+  shares <- c(0, explained_variance(fit$pca, all = TRUE)$cumulative)
+  table <- data.frame(k, cumulative = shares[k + 1L])
   if (!is.null(errors)) table[c("cv_rmse", "cv_se")] <- errors[c("rmse", "se")]
   table$used <- k == fit$k
   table

@@ -23,7 +23,7 @@ model_components <- function(model, input, ...) {
 rounding_sdev <- function(fit) {
   size <- if (is.double(fit$scale)) fit$center / fit$scale else fit$center
   first <- max(fit$sdev[[1L]], .Machine$double.xmin)
-  last_place <- ifelse(fit$variable_variance > 0, .Machine$double.eps * size / first, 0)
+  last_place <- .Machine$double.eps * (size * (fit$variable_variance > 0)) / first
   first * (1e-13 + sqrt(colSums((last_place * fit$rotation)^2)))
 }
 
@@ -59,8 +59,8 @@ new_regression <- function(model, slopes, engine) {
     r_squared = if (transform$spread[[1L]] > 0) 1 - squares / model$transform$divisor else NaN,
     n = model$count, intercept = model$intercept, response = model$response,
     center = transform$center, center_remainder = transform$center_remainder, spread = unit,
-    weights = transform$weights, na.action = input$omitted, design = model$design,
-    offset_design = model$offset_design
+    weights = transform$weights, na.action = input$omitted, formula = model$formula,
+    design = model$design, offset_design = model$offset_design
   )
 }
 

@@ -174,15 +174,16 @@ Index validate_fold(Team& team, const Validation& problem, Range fold, VectorRef
   const RowWindow training(x, fold, level.training, scaling.mean, scaling.factor);
   const RowWindow held(x.middle_rows(fold), {0, 0}, level.held, scaling.mean, scaling.factor);
   const Data& data = training.data();
-  const Method method = data.size(data.shorter_side()) > kDirectOrder ? Method::kAuto : Method::kEigen;
+  const Method method =
+      data.size(data.shorter_side()) > kDirectOrder ? Method::kAuto : Method::kEigen;
   Spectrum spectrum = solve(team, data, leading(data, problem.most, scaling.total), method);
   const Index rank = std::min(spectrum.vectors.cols(), count_above(spectrum.values, kEmptyShare));
   spectrum.vectors.conservativeResize(Eigen::NoChange, rank);
   Matrix loadings = allocate(x.cols(), rank);
   find_loadings(team, data, spectrum, loadings);
   const int corrections = rank > count_above(spectrum.values, kResolvedShare) ? 1 : 0;
-  const Vector slopes = regress_on_components(team, data, loadings,
-                                              spectrum.values.head(rank), y.training, corrections);
+  const Vector slopes = regress_on_components(team, data, loadings, spectrum.values.head(rank),
+                                              y.training, corrections);
   Matrix scores = allocate(fold.size, rank);
   held.data().times(team, Side::kVariables, loadings, scores);
   for (Index k = 0; k < rank; ++k) {
