@@ -39,6 +39,13 @@ reference:
   - shrink_covariance
   - shrink_mean
   - gaussian_fit
+- title: Regress
+  contents:
+  - pc_regression
+  - total_least_squares
+  - predict.prism_regression
+  - summary.prism_regression
+  - plot.prism_regression
 - title: Settings and data
   contents:
   - prismpca-package
