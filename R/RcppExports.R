@@ -69,3 +69,11 @@ cpp_reconstruct <- function(scores, basis, transposed, engine) {
     .Call(`_prismpca_cpp_reconstruct`, scores, basis, transposed, engine)
 }
 
+cpp_regress <- function(input, transform, rotation, values, response, engine) {
+    .Call(`_prismpca_cpp_regress`, input, transform, rotation, values, response, engine)
+}
+
+cpp_cross_validate <- function(input, transform, sizes, units, most, engine) {
+    .Call(`_prismpca_cpp_cross_validate`, input, transform, sizes, units, most, engine)
+}
+

@@ -220,6 +220,36 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_regress
+Rcpp::NumericVector cpp_regress(const Rcpp::List& input, const Rcpp::List& transform, SEXP rotation, Rcpp::NumericVector values, SEXP response, const Rcpp::List& engine);
+RcppExport SEXP _prismpca_cpp_regress(SEXP inputSEXP, SEXP transformSEXP, SEXP rotationSEXP, SEXP valuesSEXP, SEXP responseSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type transform(transformSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rotation(rotationSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type response(responseSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_regress(input, transform, rotation, values, response, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_cross_validate
+Rcpp::List cpp_cross_validate(const Rcpp::List& input, const Rcpp::List& transform, const Rcpp::IntegerVector& sizes, Rcpp::NumericVector units, int most, const Rcpp::List& engine);
+RcppExport SEXP _prismpca_cpp_cross_validate(SEXP inputSEXP, SEXP transformSEXP, SEXP sizesSEXP, SEXP unitsSEXP, SEXP mostSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type transform(transformSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type sizes(sizesSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type units(unitsSEXP);
+    Rcpp::traits::input_parameter< int >::type most(mostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_cross_validate(input, transform, sizes, units, most, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_prismpca_cpp_instruction_sets", (DL_FUNC) &_prismpca_cpp_instruction_sets, 0},
@@ -239,6 +269,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prismpca_cpp_eigen", (DL_FUNC) &_prismpca_cpp_eigen, 3},
     {"_prismpca_cpp_project", (DL_FUNC) &_prismpca_cpp_project, 5},
     {"_prismpca_cpp_reconstruct", (DL_FUNC) &_prismpca_cpp_reconstruct, 4},
+    {"_prismpca_cpp_regress", (DL_FUNC) &_prismpca_cpp_regress, 6},
+    {"_prismpca_cpp_cross_validate", (DL_FUNC) &_prismpca_cpp_cross_validate, 6},
     {NULL, NULL, 0}
 };
 
