@@ -24,6 +24,7 @@
 #' fit <- pc_regression(mpg ~ log(disp) + hp + wt, mtcars[1:28, ], k = 2, scale. = TRUE)
 #' predict(fit, mtcars[29:32, ])
 #' head(residuals(fit))
+#' @importFrom stats na.pass
 #' @export
 predict.prism_regression <- function(object, newdata, ..., na.action = na.pass, threads = NULL) {
   if (...length() > 0L) reject_dots(...)
@@ -96,7 +97,6 @@ orthogonal_factor <- function(fit) {
 }
 
 #' @rdname predict.prism_regression
-#' @importFrom stats nobs
 #' @export
 nobs.prism_regression <- function(object, ...) object$n
 

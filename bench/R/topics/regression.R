@@ -5,7 +5,8 @@ regression_folds <- function(n) rep_len(1:10, n)
 
 most_components <- function(x, args) min(args$max_k, ncol(x) - 1, floor(0.9 * nrow(x)) - 1)
 
-# Splits the input on the first call, so that the copy is not in the later, timed, calls.
+# Splits the input on the first call, so that the copy is not in the later, timed, calls. It does
+# count in every contender's peak memory.
 regression_data <- local({
   data <- NULL
   function(x) {
