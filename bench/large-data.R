@@ -49,6 +49,7 @@ show <- function(results, sdev = NULL) {
 parquet_files <- function(count) {
   files <- file.path(cache, sprintf("part-%03d.parquet", seq_len(count)))
   if (all(file.exists(files))) return(files)
+  set.seed(0)
   pool <- dense(250000, 100)
   for (i in which(!file.exists(files))) {
     set.seed(i)
@@ -131,6 +132,7 @@ run_matrix <- function() {
     name <- file.path(cache, gsub("\\W+", "-", deparse1(input)))
     file <- paste0(name, ".rds")
     if (!file.exists(file)) {
+      set.seed(1)
       x <- eval(input)
       saveRDS(prismpca::pca(x, 10L, retx = FALSE)$sdev, paste0(name, ".sdev"))
       type <- if (is.integer(x)) "unsigned char" else "double"

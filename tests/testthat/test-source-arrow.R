@@ -63,6 +63,10 @@ test_that("select(), filter() and mutate() apply, on columns in the files or in 
     }
     fit <- pca(table[c("v2", "v1")])
     expect_close(predict(fit, data), predict(fit, dplyr::collect(data)))
+    fit <- pca(~ . - label - v2, data = data)
+    expect_close(fit$sdev, pca(table[c(1L, 3:5)])$sdev)
+    expect_close(predict(fit, data), fit$x)
+    expect_refusal(pca(~ log(v1), data = data), "formula", "`mutate()`")
     expect_refusal(pca(data), "type", "`label`", "\"a\"", "select(x, where(is.numeric))")
     expect_refusal(pca(dplyr::filter(queries[[1L]], year < 0)), "shape", "no rows")
     expect_refusal(pca(dplyr::filter(queries[[1L]], v1 > 99)), "shape", "no rows")
