@@ -61,7 +61,7 @@ survey_parts <- function(parts, handle, masked) {
   reader <- arrow::Scanner$create(handle$data, columns)$ToRecordBatchReader()
   on.exit(reader$Close())
   surveyed <- lapply(parts, function(part) {
-    in_part(part, survey_part(part, part_dataset(part, handle)$num_rows, reader, masked, handle))
+    in_part(part, survey_part(part, part_dataset(part, handle)$num_rows, reader, masked))
   })
   Filter(function(part) !isTRUE(part$count == 0), surveyed)
 }
@@ -72,28 +72,41 @@ survey_parts <- function(parts, handle, masked) {
 #' @param reader The survey's reader, at the start of the file.
 #' @inheritParams survey_parts
 #' @noRd
-survey_part <- function(part, rows, reader, masked, handle) {
+survey_part <- function(part, rows, reader, masked) {
   bits <- list()
   pending <- logical()
   seen <- kept <- 0
   while (seen < rows) {
-    batch <- reader$read_next_batch()
-    if (is.null(batch) || seen + batch$num_rows > rows) abort_changed(part$argument)
-    values <- unname(unclass(batch$to_data_frame()))
-    if (seen == 0) part$constants <- lapply(values[seq_len(sum(part$constant))], `[`, 1L)
-    seen <- seen + batch$num_rows
+    batch <- survey_batch(reader, sum(part$constant))
+    if (is.null(batch) || seen + batch$rows > rows) abort_changed(part$argument)
+    part$constants <- batch$constants
+    seen <- seen + batch$rows
+    release_blocks(batch$rows * (1 + sum(part$constant)), 2^23)
     if (!masked) next
-    pending <- c(pending, values[[length(values)]] %in% TRUE)
+    pending <- c(pending, batch$keep)
     if (seen == rows) pending <- c(pending, logical(-length(pending) %% 8L))
     whole <- seq_along(pending) <= length(pending) - length(pending) %% 8L
     kept <- kept + sum(pending[whole])
     bits[[length(bits) + 1L]] <- packBits(pending[whole])
     pending <- pending[!whole]
   }
-  release_batches(handle$known, rows * (1 + sum(part$constant)))
   if (masked && kept < rows) part$keep <- unlist(bits)
   part$count <- if (masked || rows == 0) kept else if (part$filtered) NA_real_ else as.double(rows)
   part
+}
+
+#' The next batch of a survey: its `rows`, `constants` and `keep`, with no hold on Arrow's memory
+#' @param reader The survey's reader.
+#' @param constants Whole number: how many of its columns are constants. Any other is the filter.
+#' @noRd
+survey_batch <- function(reader, constants) {
+  batch <- reader$read_next_batch()
+  if (is.null(batch)) return(NULL)
+  values <- unname(unclass(batch$to_data_frame()))
+  list(
+    rows = batch$num_rows, constants = lapply(values[seq_len(constants)], `[`, 1L),
+    keep = if (length(values) > constants) values[[constants + 1L]] %in% TRUE
+  )
 }
 
 #' Some of the bits of a part's `keep`

@@ -106,7 +106,7 @@ read_part.arrow_part <- function(part, handle, visit) {
   withCallingHandlers(
     while ((rows <- visit_next_batch(reader, part, handle, offset, visit)) > 0) {
       offset <- offset + rows
-      release_batches(handle$known, rows * length(handle$columns))
+      release_blocks(rows * length(part$read), 2^23)
     },
     simpleError = function(error) name_csv_column(error, part, handle$known$schema)
   )
@@ -140,17 +140,6 @@ visit_next_batch <- function(reader, part, handle, offset, visit) {
   input$block <- list(splits = "observations", offset = offset)
   if (input$n > 0L) visit(input)
   rows
-}
-
-#' Collect garbage now and then: R can't see the size of Arrow's batches, and would let them pile up
-#' @param known Environment, which counts the values since the last collection.
-#' @param values Number.
-#' @noRd
-release_batches <- function(known, values) {
-  known$unreleased <- sum(known$unreleased, values)
-  if (known$unreleased < 2^22) return(invisible())
-  known$unreleased <- 0
-  gc(full = FALSE)
 }
 
 #' Stop with the name of a column that Arrow's error gives by number, counting from 0

@@ -95,9 +95,9 @@ read_part.matrix_part <- function(part, handle, visit) {
     }
     rows <- if (by_rows) lines else part$across
     columns <- if (by_rows) part$across else lines
-    input <- block_input(handle[rows, columns, drop = FALSE], lengths(list(rows, columns)), part)
-    input$block <- list(splits = part$splits, offset = part$first + first)
-    visit(input)
+    size <- lengths(list(rows, columns))
+    visit(block_input(handle[rows, columns, drop = FALSE], size, part, part$first + first))
+    release_blocks(prod(size), 2^20)
   }
 }
 
@@ -105,9 +105,12 @@ read_part.matrix_part <- function(part, handle, visit) {
 #' @param block Any object.
 #' @param size Integer vector: the rows and columns that were asked for.
 #' @param part One of a source's `parts`.
+#' @param offset Whole number: the lines before the block.
 #' @noRd
-block_input <- function(block, size, part) {
+block_input <- function(block, size, part, offset) {
   if (is_matrix_like(block)) block <- as.matrix(block)
+  # Files store small whole numbers as bytes.
+  if (is.raw(block)) storage.mode(block) <- "integer"
   # Some methods drop a dimension whatever `drop` says.
   if (is.null(dim(block)) && length(block) == prod(size)) dim(block) <- size
   if (!identical(as.integer(dim(block)), size)) {
@@ -116,5 +119,7 @@ block_input <- function(block, size, part) {
       describe(block)
     ))
   }
-  as_input(block, part$argument, part$transposed)
+  input <- as_input(block, part$argument, part$transposed)
+  input$block <- list(splits = part$splits, offset = offset)
+  input
 }

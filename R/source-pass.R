@@ -85,6 +85,21 @@ run_part <- function(task, handle, receive, advance) {
 #' @noRd
 read_part <- function(part, handle, visit) UseMethod("read_part")
 
+#' Free the blocks that have been read, once they add up to some size
+#'
+#' R can't see the size of Arrow's batches, and would let them pile up. Its own blocks it would
+#' return to the system in bulk, and faulting fresh memory in takes longer than reading into it.
+#' Only blocks that no collection has met alive are freed, so nothing may refer to the last one.
+#' @param values Number: the size of the last block.
+#' @param enough Number of values.
+#' @noRd
+release_blocks <- function(values, enough) {
+  machine$unreleased <- sum(machine$unreleased, values)
+  if (machine$unreleased < enough) return(invisible())
+  machine$unreleased <- 0
+  gc(full = FALSE)
+}
+
 #' Run a job's step on one block
 #' @param job List from `new_job()`, cut down to the block.
 #' @param input An input.

@@ -110,7 +110,7 @@ arrange_blocks.prism_source <- function(source, splits, square = FALSE, counted 
 #' @noRd
 block_lines <- function(across, square) {
   values <- block_size()
-  max(values %/% across, min(if (square) 4096 else 256, (8 * values) %/% across), 1)
+  max(values %/% across, min(if (square) 4096 else 64, (8 * values) %/% across), 1)
 }
 
 #' The values that a block usually has

@@ -114,8 +114,11 @@ run_parquet <- function(gigabytes = 8) {
   }
 }
 
-fit_matrix <- function(file) {
-  fit <- prismpca::pca(bigstatsr::big_attach(file), 10L)
+# Like the peer's time, ours includes starting any workers.
+fit_matrix <- function(file, workers = 0L) {
+  cluster <- if (workers > 0L) parallel::makePSOCKcluster(workers)
+  if (workers > 0L) on.exit(parallel::stopCluster(cluster))
+  fit <- prismpca::pca(bigstatsr::big_attach(file), 10L, cluster = cluster)
   list(sdev = fit$sdev, passes = fit$solver$passes)
 }
 
@@ -140,11 +143,13 @@ run_matrix <- function() {
       rm(x)
     }
     cat("\n", deparse1(input), "\n", sep = "")
+    ours <- c("bigstatsr", "prismpca")
+    cores <- parallel::detectCores()
     show(best_of_two(
-      `pca()` = measure(fit_matrix, file, packages = c("bigstatsr", "prismpca")),
-      `big_randomSVD, 1 core` = measure(random_svd, file, 1L, packages = "bigstatsr"),
-      `big_randomSVD, all cores` = measure(random_svd, file, parallel::detectCores(),
-                                           packages = "bigstatsr")
+      `pca()` = measure(fit_matrix, file, packages = ours),
+      `big_randomSVD()` = measure(random_svd, file, 1L, packages = "bigstatsr"),
+      `pca(cluster = )` = measure(fit_matrix, file, cores, packages = ours),
+      `big_randomSVD(ncores = )` = measure(random_svd, file, cores, packages = "bigstatsr")
     ), readRDS(paste0(name, ".sdev")))
   }
 }

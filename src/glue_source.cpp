@@ -48,7 +48,7 @@ class SourceOperator final : public prism::Operator {
   Side gram_side() const override { return whole_side_; }
 
   // Reading sets the pace, so more vectors cost little and save passes.
-  Index krylov_width(Index count) const override { return prism::round_up(count + 32, 16); }
+  Index krylov_width(Index count) const override { return prism::round_up(count + 10, 4); }
 
   double gram_cost(Side side) const override { return Operator::gram_cost(side) + read_cost(); }
   double gram_times_cost(Index width) const override {

@@ -99,6 +99,8 @@ test_that("errors name the place in the whole object", {
                    paste("column", shape[[2L]] + 1L))
     expect_refusal(pca(on_disk(cbind(x, 1)), scale. = TRUE), "constant", "constant column")
   }
+  bytes <- abs(counts(50L, 9L)) %% 256L
+  expect_close(covariance(on_disk(`storage.mode<-`(bytes, "raw"))), cov(bytes))
   expect_refusal(pca(on_disk(matrix("a", 50L, 9L))), "type", "is text")
   expect_refusal(pca(on_disk(matrix(0, 0L, 9L))), "shape", "no rows")
   expect_refusal(pca(on_disk(matrix(0, 9L, 0L))), "shape", "no columns")
