@@ -53,7 +53,8 @@ parquet_files <- function(count) {
   pool <- dense(250000, 100)
   for (i in which(!file.exists(files))) {
     set.seed(i)
-    arrow::write_parquet(as.data.frame(pool[sample(nrow(pool)), ] + runif(length(pool))), files[[i]])
+    rows <- pool[sample(nrow(pool)), ] + runif(length(pool))
+    arrow::write_parquet(as.data.frame(rows), files[[i]])
   }
   files
 }
@@ -130,7 +131,8 @@ random_svd <- function(file, cores) {
 }
 
 run_matrix <- function() {
-  inputs <- alist(dense(20000, 6000), dense(3000, 40000), dense(400000, 300), genotypes(5000, 60000))
+  inputs <- alist(dense(20000, 6000), dense(3000, 40000), dense(400000, 300),
+                  genotypes(5000, 60000))
   for (input in inputs) {
     name <- file.path(cache, gsub("\\W+", "-", deparse1(input)))
     file <- paste0(name, ".rds")

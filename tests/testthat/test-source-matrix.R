@@ -35,7 +35,8 @@ test_that("`passes` counts the reads, which are few", {
   passes <- function(x, ...) {
     disk <- on_disk(x)
     fit <- pca(disk, ...)
-    expect_equal(sum(disk$store$reads[, 1L] * disk$store$reads[, 2L]) / length(x), fit$solver$passes)
+    cells <- sum(disk$store$reads[, 1L] * disk$store$reads[, 2L])
+    expect_equal(cells / length(x), fit$solver$passes)
     fit$solver$passes
   }
   tall <- measurements(5000L, 20L)
