@@ -3,15 +3,16 @@
 #' The packages that DESCRIPTION names
 #' @param root String: the checkout.
 #' @param fields Character vector: fields such as `"Imports"`.
+#' @param except Character vector: packages to leave out.
 #' @return Character vector of the least versions, named by package.
-dependencies <- function(root, fields) {
+dependencies <- function(root, fields, except = character()) {
   text <- read.dcf(file.path(root, "DESCRIPTION"), fields)
   entries <- trimws(unlist(strsplit(text[!is.na(text)], ",", fixed = TRUE)))
   entries <- entries[nzchar(entries)]
   bounded <- grepl(">=", entries, fixed = TRUE)
   least <- ifelse(bounded, sub(".*>=\\s*([0-9.-]+).*", "\\1", entries), "0.0")
   names(least) <- sub("[[:space:](].*", "", entries)
-  least[names(least) != "R"]
+  least[!names(least) %in% c("R", except)]
 }
 
 #' The packages needed to build and load this one
