@@ -68,14 +68,14 @@ advice_on_list <- function(x) {
 #' @param positions Integer vector: the offending ones.
 #' @param argument String.
 #' @param picker String: code that picks the numeric columns, with `%s` for the data.
+#' @param contents Character vector: what each offending column holds, or `NULL` to look.
 #' @noRd
 abort_non_numeric_columns <- function(columns, positions, argument,
-                                      picker = "Filter(is.numeric, %s)") {
+                                      picker = "Filter(is.numeric, %s)", contents = NULL) {
   labels <- label_positions(positions, names(columns))
   shown <- seq_len(min(length(positions), 5L))
-  details <- paste0(
-    "Column ", labels[shown], " ", vapply(columns[positions[shown]], describe_contents, ""), "."
-  )
+  if (is.null(contents)) contents <- vapply(columns[positions[shown]], describe_contents, "")
+  details <- paste0("Column ", labels[shown], " ", contents[shown], ".")
   abort_prism(
     "type",
     sprintf(

@@ -38,6 +38,9 @@ predict.prism_pca <- function(object, newdata, ..., whiten = FALSE,
     if (whiten) scores / rep(object$sdev[seq_len(ncol(scores))], each = nrow(scores)) else scores
   }
   if (missing(newdata)) newdata <- NULL
+  if (inherits(newdata, "tbl_spark")) {
+    return(predict_spark(object, newdata, whiten, observations, na.action, impute, path))
+  }
   scores <- function(receive = NULL) {
     if (is.null(newdata)) return(fitted_scores(object))
     project(object, newdata, observations, na.action, impute, threads, FALSE, cluster,

@@ -8,11 +8,7 @@
 project_source <- function(fit, source, action, impute, threads, residuals, receive) {
   if (!source$ordered) read_whole(source)
   columns <- fit$design$columns
-  source <- if (is.null(columns)) {
-    match_variables(source, rownames(fit$rotation), nrow(fit$rotation), fit$dropped$position)
-  } else {
-    match_variables(source, columns, length(columns), NULL)
-  }
+  source <- match_source(fit, source)
   # These need each observation's values together.
   by_rows <- !is.null(receive) || !is.null(columns) || impute == "lowrank"
   reason <- needs_whole(list(na.action = action))
@@ -28,6 +24,18 @@ project_source <- function(fit, source, action, impute, threads, residuals, rece
   if (is.null(receive)) return(gather_projection(source, job, source$n))
   run_pass(source, job, function(block) receive(block$scores))
   NULL
+}
+
+#' A source with the columns that a fit reads, in its order
+#' @inheritParams project_source
+#' @noRd
+match_source <- function(fit, source) {
+  columns <- fit$design$columns
+  if (is.null(columns)) {
+    match_variables(source, rownames(fit$rotation), nrow(fit$rotation), fit$dropped$position)
+  } else {
+    match_variables(source, columns, length(columns), NULL)
+  }
 }
 
 #' The scores and residuals of the observations that a fit was just made from

@@ -61,6 +61,9 @@ open_source <- function(x, argument = "x", transposed = FALSE) {
   if (inherits(x, c("ArrowObject", "arrow_dplyr_query"))) {
     check_rows_are_observations(transposed, argument)
     arrow_source(x, argument)
+  } else if (inherits(x, "tbl_spark")) {
+    check_rows_are_observations(transposed, argument)
+    spark_source(x, argument)
   } else if (is_matrix_like(x)) {
     matrix_source(x, argument, transposed)
   }
