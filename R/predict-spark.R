@@ -11,6 +11,7 @@ predict_spark <- function(fit, newdata, whiten, observations, na.action, impute,
   transposed <- match_choice(observations, c("rows", "columns"), "observations") == "columns"
   check_rows_are_observations(transposed, "newdata")
   action <- as_na_action(na.action)
+  if (identical(action, stats::na.pass)) action <- stats::na.exclude
   impute <- match_impute(impute)
   check_spark_can_predict(fit, action, path)
   source <- match_source(fit, spark_table(newdata, "newdata"))
@@ -23,10 +24,9 @@ predict_spark <- function(fit, newdata, whiten, observations, na.action, impute,
       frame <- sparklyr::invoke(frame, "where", paste("NOT", spark_unusable(source, impute)))
     }
     centred <- spark_centred(fit, source, impute)
-    if (impute != "none" && identical(action, stats::na.omit) + identical(action, na.fail) == 0L) {
-      centred[[1L]] <- sprintf(
-        "if(%s, double('NaN'), %s)", spark_unusable(source, impute), centred[[1L]]
-      )
+    if (impute != "none" && identical(action, stats::na.exclude)) {
+      empty <- spark_unusable(source, impute)
+      centred[[1L]] <- sprintf("if(%s, double('NaN'), %s)", empty, centred[[1L]])
     }
     # A gap makes every score of its row NaN.
     scores <- sprintf("nanvl(scores[%d], NULL)", seq_len(ncol(fit$rotation)) - 1L)
@@ -34,20 +34,24 @@ predict_spark <- function(fit, newdata, whiten, observations, na.action, impute,
       spark_select("*", paste(spark_array(centred), "AS centred")) |>
       spark_multiply(score_weights(fit, whiten)) |>
       spark_select(spark_aliases(kept), scores) |>
-      as_spark_table(c(source$handle$names[kept], colnames(fit$rotation)))
+      as_spark_table(c(source$handle$names[kept], colnames(fit$rotation)), newdata)
   })
 }
 
 #' A DataFrame as a `tbl_spark`
+#'
+#' `sparklyr::sdf_register()` would read the names back through SQL, which fails for some.
 #' @param frame A Spark DataFrame.
 #' @param names Character vector: what to call its columns.
+#' @param like A `tbl_spark` of the same connection.
 #' @noRd
-as_spark_table <- function(frame, names) {
-  register <- function(as) sparklyr::sdf_register(sparklyr::invoke(frame, "toDF", as.list(as)))
-  if (!any(grepl("[`'\"]", names))) return(register(names))
-  # sparklyr can't list the columns of a view if their names have quotes, but it can rename them.
-  aliases <- spark_aliases(seq_along(names))
-  dplyr::select(register(aliases), dplyr::all_of(stats::setNames(aliases, names)))
+as_spark_table <- function(frame, names, like) {
+  view <- sparklyr::random_string("prismpca")
+  frame |>
+    sparklyr::invoke("toDF", as.list(names)) |>
+    sparklyr::invoke("createOrReplaceTempView", view)
+  like$lazy_query <- dbplyr::tbl_sql("spark", like$src, view, vars = names)$lazy_query
+  like
 }
 
 #' Refuse what takes R code or a local folder

@@ -178,12 +178,10 @@ in_runs <- function(rdd) {
   runs <- Map(function(from, until) {
     spark_partitions(rdd, from, until) |>
       sparklyr::invoke("toJavaRDD") |>
-      sparklyr::invoke("coalesce", 1L)
+      sparklyr::invoke("coalesce", 1L) |>
+      sparklyr::invoke("rdd")
   }, ends[-length(ends)], ends[-1L])
-  connection <- sparklyr::spark_connection(rdd)
-  sparklyr::java_context(connection) |>
-    sparklyr::invoke("union", sparklyr::jarray(connection, runs, "org.apache.spark.api.java.JavaRDD")) |>
-    sparklyr::invoke("rdd")
+  spark_union(runs)
 }
 
 #' Run the tasks, then take their replies in order, so that the driver holds one at a time

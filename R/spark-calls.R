@@ -36,7 +36,8 @@ abort_spark <- function(trace, argument) {
       i = "Install R on every executor, or give the path of Rscript in the setting `spark.r.command`."
     )
   }
-  cause <- sub("(?s)(\n| Command ran:).*", "", trace, perl = TRUE)
+  # The innermost exception, without its stack.
+  cause <- sub("(\n\tat | Command ran:).*", "", sub(".*\nCaused by: ", "", trace))
   abort_prism(
     "worker", sprintf("Spark failed while reading `%s`.", argument), x = shorten(cause, 600L),
     i = if (says("Subprocess exited")) "R's own messages are in the executor's standard error."
@@ -92,6 +93,16 @@ spark_partitions <- function(rdd, from, until) {
   sparklyr::invoke_static(
     connection, "org.apache.spark.rdd.PartitionPruningRDD", "create", rdd, wanted
   )
+}
+
+#' The partitions of some RDDs, one after another
+#' @param rdds List of RDDs.
+#' @noRd
+spark_union <- function(rdds) {
+  # Halving keeps the lineage shallow. sparklyr can't tell the overloads of the n-ary union apart.
+  if (length(rdds) == 1L) return(rdds[[1L]])
+  first <- seq_len(length(rdds) %/% 2L)
+  sparklyr::invoke(spark_union(rdds[first]), "union", spark_union(rdds[-first]))
 }
 
 #' The sentence that says where an error's row is
