@@ -31,6 +31,10 @@ reference:
   contents:
   - center
   - covariance
+- title: Work beyond memory
+  contents:
+  - large-data
+  - moments
 - title: Estimate with many variables
   contents:
   - choose_rank
@@ -39,6 +43,13 @@ reference:
   - shrink_covariance
   - shrink_mean
   - gaussian_fit
+- title: Regress
+  contents:
+  - pc_regression
+  - total_least_squares
+  - predict.prism_regression
+  - summary.prism_regression
+  - plot.prism_regression
 - title: Settings and data
   contents:
   - prismpca-package
