@@ -34,6 +34,7 @@ reference:
 - title: Work beyond memory
   contents:
   - large-data
+  - spark
   - moments
 - title: Estimate with many variables
   contents:

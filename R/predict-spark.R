@@ -14,7 +14,7 @@ predict_spark <- function(fit, newdata, whiten, observations, na.action, impute,
   if (identical(action, stats::na.pass)) action <- stats::na.exclude
   impute <- match_impute(impute)
   check_spark_can_predict(fit, action, path)
-  source <- match_source(fit, spark_table(newdata, "newdata"))
+  source <- match_source(fit, spark_source(newdata, "newdata"))
   check_spark_columns(source)
   kept <- spark_kept_columns(source, colnames(fit$rotation))
   in_spark("newdata", {

@@ -4,22 +4,14 @@
 # sparklyr::spark_apply() would start R for every partition, hand it the whole partition as one
 # array, and send back a result for every batch.
 
-#' Describe a Spark table whose columns are all variables
+#' Describe a Spark table
+#'
+#' The handle's `frame` has the columns renamed by position, so that no name is ever put in SQL.
+#' Their types are checked later, when it is known which are used.
 #' @param x A `tbl_spark`.
 #' @param argument String.
 #' @noRd
 spark_source <- function(x, argument) {
-  source <- spark_table(x, argument)
-  check_spark_columns(source)
-  source
-}
-
-#' Describe a Spark table of any columns
-#'
-#' The handle's `frame` has the columns renamed by position, so that no name is ever put in SQL.
-#' @inheritParams spark_source
-#' @noRd
-spark_table <- function(x, argument) {
   check_installed("sparklyr", "read Spark tables")
   in_spark(argument, {
     frame <- sparklyr::spark_dataframe(x)
@@ -75,6 +67,7 @@ check_spark_columns <- function(source) {
 
 #' @export
 arrange_blocks.spark_source <- function(source, splits, square = FALSE, counted = FALSE) {
+  check_spark_columns(source)
   source$lines <- block_lines(source$p, square)
   source
 }

@@ -42,7 +42,7 @@
 #'   `na.exclude` gives `NULL` scores.
 #' * What needs all the rows in R is an error: `k = "auto"`, `impute = "lowrank"`, an `na.action` of
 #'   your own, and the package's other functions.
-#' * Choose and compute variables with `select()` and `mutate()`, not with a formula.
+#' * A formula may only pick columns, as in `~ . - id`. Compute variables with `mutate()`.
 #' * A score replaces a variable of the same name. Any other column with its name is an error.
 #'
 #' A task that fails is retried as Spark's settings say, and counts once. If it goes on failing, the

@@ -129,6 +129,7 @@ test_that("other types are refused by name, and pass through predict()", {
                  "`day` has the Spark type `date`", "`list` has the Spark type `array`",
                  "`features` has the Spark type `vector`")
   fit <- pca(cbind(b = (0:4)^2, a = 0:4))
+  expect_close(pca(~ b + a, mixed)$rotation, fit$rotation)
   scored <- from_spark(predict(fit, mixed))
   expect_identical(scored[1:6], from_spark(mixed))
   expect_close(as.matrix(scored[7:8]), fit$x, 1e-13)
