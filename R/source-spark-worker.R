@@ -76,22 +76,33 @@ spark_reply <- function(stream) {
 #' @export
 read_part.spark_part <- function(part, handle, visit) {
   partition <- handle$frame$partition
-  more <- function() identical(handle$frame$partition, partition)
   offset <- 0
-  while (more()) {
-    batches <- list()
-    rows <- 0
-    while (more() && rows < part$lines) {
-      batch <- arrow::record_batch(handle$frame$batch, schema = handle$schema)
-      batches <- c(batches, batch)
-      rows <- rows + batch$num_rows
-      next_frame(handle)
-    }
-    input <- frame_input(do.call(arrow::Table$create, batches)$to_data_frame(), part$argument)
-    input$block <- list(splits = "observations", offset = offset)
-    visit(input)
+  while (identical(handle$frame$partition, partition)) {
+    rows <- visit_next_frames(handle, part, offset, visit)
     offset <- offset + rows
+    release_blocks(rows * part$p, 2^21)
   }
+}
+
+#' Visit a block made of the next frames of one partition, and return its number of rows
+#' @inheritParams spark_reply
+#' @inheritParams read_part
+#' @param offset Number: the partition's rows before these.
+#' @noRd
+visit_next_frames <- function(stream, part, offset, visit) {
+  partition <- stream$frame$partition
+  batches <- list()
+  rows <- 0
+  while (identical(stream$frame$partition, partition) && rows < part$lines) {
+    batch <- arrow::record_batch(stream$frame$batch, schema = stream$schema)
+    batches <- c(batches, batch)
+    rows <- rows + batch$num_rows
+    next_frame(stream)
+  }
+  input <- frame_input(do.call(arrow::Table$create, batches)$to_data_frame(), part$argument)
+  input$block <- list(splits = "observations", offset = offset)
+  visit(input)
+  rows
 }
 
 #' Move a stream on to its next `frame`, which is `NULL` at the end
