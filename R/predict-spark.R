@@ -102,7 +102,11 @@ spark_kept_columns <- function(source, components) {
 #' SQL for an array
 #' @param elements Character vector of SQL expressions.
 #' @noRd
-spark_array <- function(elements) sprintf("array(%s)", paste(elements, collapse = ", "))
+spark_array <- function(elements) {
+  # Spark would fuse a long array into one method that is too large for Java to compile. It
+  # fuses no step that has a lambda, so one is added that has no effect.
+  sprintf("if(exists(array(1), x -> x = 0), NULL, array(%s))", paste(elements, collapse = ", "))
+}
 
 #' SQL that tests for a row with a gap or, when imputing, with nothing to impute from
 #' @param source A Spark source.

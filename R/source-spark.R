@@ -1,5 +1,5 @@
-# Spark tables. A pass pipes Arrow batches through one R process per task (see source-spark-worker.R)
-# and fetches only each task's merged result.
+# Spark tables. A pass pipes Arrow batches through one R process per task (see
+# source-spark-worker.R) and fetches only each task's merged result.
 #
 # sparklyr::spark_apply() would start R for every partition, hand it the whole partition as one
 # array, and send back a result for every batch.
@@ -122,14 +122,16 @@ spark_row_in_partition <- "(monotonically_increasing_id() & 8589934591)"
 #' @param source A Spark source.
 #' @noRd
 spark_batches <- function(source) {
-  settings <- spark_settings(source$handle$connection)
-  setting <- "spark.sql.execution.arrow.maxRecordsPerBatch"
-  before <- sparklyr::invoke(settings, "get", setting)
-  on.exit(sparklyr::invoke(settings, "set", setting, before))
-  rows <- min(source$lines, max(2^18 %/% source$p, 256))
-  sparklyr::invoke(settings, "set", setting, sprintf("%.0f", rows))
+  settings <- c(
+    spark.sql.execution.arrow.maxRecordsPerBatch = min(source$lines, max(2^18 %/% source$p, 256)),
+    # Java never compiles a longer method, which Spark makes of a scan of about 100 columns.
+    spark.sql.codegen.hugeMethodLimit = 8000
+  )
   columns <- paste(spark_doubles(source), "AS", spark_aliases(seq_len(source$p)))
-  sparklyr::invoke(spark_select(source$handle$frame, columns), "toArrowBatchRdd")
+  with_spark_settings(
+    source$handle$connection, settings,
+    sparklyr::invoke(spark_select(source$handle$frame, columns), "toArrowBatchRdd")
+  )
 }
 
 #' The workers' replies: an RDD with a partition for each task, which holds one reply in pieces

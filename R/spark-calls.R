@@ -33,7 +33,7 @@ abort_spark <- function(trace, argument) {
   if (says("Cannot run program")) {
     abort_prism(
       "worker", "A Spark executor can't start R.",
-      i = "Install R on every executor, or give the path of Rscript in the setting `spark.r.command`."
+      i = "Install R on every executor, or name its Rscript in the setting `spark.r.command`."
     )
   }
   # The innermost exception, without its stack.
@@ -48,6 +48,20 @@ abort_spark <- function(trace, argument) {
 #' @param connection A Spark connection.
 #' @noRd
 spark_settings <- function(connection) sparklyr::invoke(sparklyr::spark_session(connection), "conf")
+
+#' Evaluate some code under other settings
+#' @param connection A Spark connection.
+#' @param values Named vector of whole numbers.
+#' @param code An expression, evaluated here.
+#' @noRd
+with_spark_settings <- function(connection, values, code) {
+  settings <- spark_settings(connection)
+  set <- function(name, value) sparklyr::invoke(settings, "set", name, value)
+  before <- lapply(names(values), function(name) sparklyr::invoke(settings, "get", name))
+  on.exit(Map(set, names(values), before))
+  Map(set, names(values), sprintf("%.0f", values))
+  code
+}
 
 #' Compute columns
 #' @param frame A Spark DataFrame.

@@ -33,7 +33,8 @@ simulate <- function(n, p) {
 as_table <- function(spark, x) {
   folder <- tempfile()
   rows <- ceiling(nrow(x) / cores)
-  arrow::write_dataset(as.data.frame(x), folder, max_rows_per_file = rows, max_rows_per_group = rows)
+  arrow::write_dataset(as.data.frame(x), folder, max_rows_per_file = rows,
+                       max_rows_per_group = rows)
   sparklyr::spark_read_parquet(spark, path = folder, memory = FALSE)
 }
 

@@ -86,6 +86,8 @@ test_that("a fit is that of the data in memory, in one pass, with the same bits 
   expect_identical(c(fit$n, fit$solver$passes), c(600L, 1L))
   expect_lt(length(serialize(fit, NULL)), 5000L)
   expect_same_bits(pca(table), fit)
+  setting <- "spark.sql.execution.arrow.maxRecordsPerBatch"
+  expect_identical(sparklyr::invoke(spark_settings(spark), "get", setting), "10000")
 })
 
 test_that("components and scores agree with ml_pca", {
@@ -261,12 +263,12 @@ test_that("a task that fails after replying, and is retried, counts once", {
   expect_same_fit(fit, expected, 1e-12)
 })
 
-test_that("a partition larger than any process's memory is streamed, and only sums come back", {
+test_that("a partition larger than a worker's memory is streamed, and only sums come back", {
   skip_if_not(file.exists("/proc/self/status"), "Peak memory is read from Linux")
   # R's vectors are held to 100 MB, and the partition has 160 MB.
   n <- 2e6
   folder <- local_launcher("export R_MAX_VSIZE=100M", "run | tee $here/reply")
-  long <- query("SELECT", toString(sprintf("id %% %d AS a%d", 2^(1:10 - 1) * 2, 1:10)),
+  long <- query("SELECT", toString(sprintf("id %% %d AS a%d", 2^(1:10), 1:10)),
                 sprintf("FROM range(0, %.0f, 1, 1)", n))
   withr::local_options(prismpca.block_size = 2^18)
   summary <- moments(long)
