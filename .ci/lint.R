@@ -28,8 +28,16 @@ lint_file <- function(file) {
   }, "")
 }
 
+# R would silently keep the last of two definitions.
+repeated_names <- function() {
+  code <- unlist(lapply(list.files("R", "[.]R$", full.names = TRUE), function(f) as.list(parse(f))))
+  assigned <- Filter(function(call) is.call(call) && identical(call[[1L]], quote(`<-`)), code)
+  names <- vapply(assigned, function(call) deparse1(call[[2L]]), "")
+  sprintf("R/: `%s` is defined twice", unique(names[duplicated(names)]))
+}
+
 jobs <- as.integer(Sys.getenv("JOBS", parallel::detectCores()))
 files <- setdiff(commandArgs(trailingOnly = TRUE), "R/RcppExports.R")
-findings <- unlist(parallel::mclapply(files, lint_file, mc.cores = jobs))
+findings <- c(unlist(parallel::mclapply(files, lint_file, mc.cores = jobs)), repeated_names())
 writeLines(as.character(findings))
 quit(status = as.integer(length(findings) > 0L))

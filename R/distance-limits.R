@@ -7,6 +7,7 @@
 #' @noRd
 sample_sizes <- function(fit) {
   n <- if (is.null(fit$weights)) fit$n else sum(fit$weights)^2 / sum(fit$weights^2)
+  if (isTRUE(fit$moments$weighted)) n <- fit$moments$effective_n
   estimated <- !is.null(fit$center_remainder) || !is.null(fit$covmat)
   list(
     n = n, freedom = n - estimated, divisor = if (fit$denominator == "n") n else max(n - 1, 1),

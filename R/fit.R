@@ -158,7 +158,10 @@ advice_on_k <- function(k, available) {
 check_fit_memory <- function(input, wanted, settings) {
   kept <- if (is.na(wanted$share) && is.na(wanted$tolerance)) as.double(wanted$most) else 1
   result <- kept * input$p + kept * input$n * settings$retx
-  shorter <- min(input$n, input$p)
+  # The solver works on the shorter side, or on the one that a source's blocks hold whole.
+  shorter <- switch(c(input$splits, "")[[1L]],
+    observations = input$p, variables = input$n, min(input$n, input$p)
+  )
   direct <- wanted$whole_spectrum || settings$method %in% c("svd", "eigen")
   # A direct method holds about four square matrices; Krylov holds its basis.
   work <- if (direct) 4 * shorter^2 else shorter * min(3 * kept + 200, 4 * shorter)

@@ -58,6 +58,10 @@ source_variables <- function(formula, data) {
   if (is.null(names)) return(NULL)
   header <- list2DF(stats::setNames(rep(list(double()), length(names)), names))
   columns <- plain_columns(formula[[2L]], header)
+  absent <- setdiff(all.vars(formula), c(".", names))
+  if (length(absent) > 0L && !inherits(source, "matrix_source")) {
+    abort_prism("formula", sprintf("`data` has no column %s.", enumerate(backticks(absent), "or")))
+  }
   if (is.null(columns)) return(NULL)
   list(
     input = subset_input(source, variables = match(columns, names)),

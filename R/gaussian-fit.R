@@ -39,6 +39,9 @@ gaussian_fit <- function(x, ..., na.action = na.fail, threads = NULL, cluster = 
   settings <- list(denominator = "n", na.action = na.action, threads = threads)
   input <- for_crossproduct(as_data(x, cluster = cluster), settings)
   check_not_empty(input)
+  if (!is.null(input$moments) && is_weighted(input$moments)) {
+    abort_prism("argument", "Moments with unequal weights have no likelihood.")
+  }
   check_more_observations(input)
   p <- input$p
   check_memory(6 * p^2, sprintf("A normal fit to %s", count_of(p, "variable")), "Use fewer.")

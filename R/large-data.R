@@ -8,8 +8,10 @@
 #' Scores take memory for every row. For many rows, fit with `retx = FALSE`, then write them to disk
 #' with `predict(fit, x, path = "scores")`.
 #'
-#' `k = "auto"`, `impute = "lowrank"`, an `na.action` of your own, and the package's other functions
-#' read all the data into memory first, and are refused if it would not fit.
+#' `k = "auto"`, `impute = "lowrank"`, an `na.action` of your own, predicting from a formula whose
+#' terms may look across rows, and the package's other functions read all the data into memory
+#' first, and are refused if it would not fit. A formula may pick a table's columns for `pca()`; for
+#' any other formula, `collect()` the table.
 #'
 #' @section Arrow datasets:
 #' From `arrow::open_dataset()`, in any of its formats, or an Arrow table; also after dplyr's
@@ -19,9 +21,12 @@
 #' Every file must have the columns that are used, as numbers of any type. Without `select()`, no
 #' file may have a column that the first lacks. Errors name the file, row and column.
 #'
-#' Memory does not grow with the data. It is a few blocks while reading sets the pace; when the
-#' arithmetic does, Arrow reads up to about 1 GB ahead within a file. A table with more than 1,000
-#' columns and no more rows than that is smaller than its cross-product, and is read whole.
+#' Memory does not grow with the data, but for the positions of rows that `na.omit` drops. It is a
+#' few blocks while reading sets the pace; when the arithmetic does, Arrow reads up to about 1 GB
+#' ahead within a file. Folder names that are not in Hive's `key=value` style, or a `schema` that
+#' converts Parquet columns, need Arrow's scan of the whole dataset, which reads about twice as far
+#' ahead and can't be shared among workers. A table with more than 1,000 columns and no more rows
+#' than that is smaller than its cross-product, and is read whole if it fits.
 #'
 #' @section Matrices on disk:
 #' Any object with `dim()` and `x[i, j, drop = FALSE]`, such as a `big.matrix`, an `HDF5Array`, a
@@ -37,10 +42,12 @@
 #' If one fails or dies, the call is an error. After that or an interrupt, make a new cluster.
 #'
 #' Workers can reopen local Parquet and Feather datasets after `select()` and `filter()`, a
-#' file-backed `big.matrix`, a `BEDMatrix`, and objects that survive `serialize()`. Arrow can't send
-#' them a text format's options, a `mutate()` or a remote file system. For those, give a function
-#' that opens the data in its place, as in `pca(function() arrow::open_csv_dataset("logs"), cluster
-#' = workers)`; otherwise a message says that the calling process reads it alone.
+#' file-backed `big.matrix`, a `BEDMatrix`, an `HDF5Array`, an `FBM`, and other objects that survive
+#' `serialize()` and whose methods they have. Arrow can't send them a text format's options, a
+#' `mutate()` or a remote file system. For those, give a function that opens the data in its place,
+#' as in `pca(function() arrow::open_csv_dataset("logs"), cluster = workers)`; otherwise a message
+#' says that the calling process reads it alone. The function runs on each worker, without your
+#' global variables or attached packages.
 #'
 #' @examplesIf requireNamespace("arrow", quietly = TRUE)
 #' folder <- tempfile()

@@ -76,6 +76,11 @@ abort_missing <- function(input, gaps, imputable) {
     x = if (length(empty) > 0L) {
       sprintf("It is wholly empty in %s.", name_places(input, "observations", empty))
     },
+    x = if (!is.null(input$block) && input$n > 1L && any(gaps$by_variable == input$n)) {
+      sprintf("In the %s read, it is wholly empty in %s.",
+              count_of(input$n, side_noun(input, "observations")),
+              name_places(input, "variables", which(gaps$by_variable == input$n)))
+    },
     i = sprintf(
       "Use `na.action = na.omit` or `na.exclude` to leave out incomplete %ss.",
       side_noun(input, "observations")

@@ -108,6 +108,7 @@ fit_moments <- function(source, settings) {
   }
   fit <- new_fit(core, transform, wanted, replace(settings, "retx", FALSE))
   fit$moments <- list(left_out = left_out, weighted = is_weighted(source$moments))
+  if (fit$moments$weighted) fit$moments$effective_n <- effective_count(source$moments)
   fit
 }
 

@@ -2,6 +2,7 @@
 # lack the `crossproduct`, and have more:
 #   observed   each variable's weight of values, if there are gaps to fill
 #   missing    the number of those gaps
+#   gaps       each variable's gaps in the observations left out
 #   omitted    the positions of the observations left out
 
 #' The moments of no observations
@@ -46,6 +47,7 @@ input_moments <- function(input, args, engine) {
   result[c("n", "incomplete", "missing")] <- list(
     as.double(input$n), as.double(length(input$omitted)), summary$missing
   )
+  result$gaps <- if (is.null(input$gaps)) 0 else as.double(input$gaps)
   if (isTRUE(args$places)) result$omitted <- input$omitted
   result$weight <- if (is.null(weights)) result$n else sum(weights)
   if (result$weight > 0) result <- add_statistics(result, summary, input, engine)
@@ -77,7 +79,7 @@ usable_observations <- function(input, action, impute, engine) {
   if (imputes(impute)) return(without_empty_observations(input, action, engine))
   gaps <- survey_gaps(input, engine)
   if (length(gaps$first_missing) == 0L) return(input)
-  apply_na_action(input, gaps, action, !is.null(impute))
+  c(apply_na_action(input, gaps, action, !is.null(impute)), list(gaps = gaps$by_variable))
 }
 
 #' Put a chunk's means and spreads in its moments
@@ -127,7 +129,7 @@ chunk_crossproduct <- function(input, result, weights, engine) {
 #' @noRd
 merge_moments <- function(a, b) {
   merged <- a
-  for (field in intersect(c("n", "incomplete", "missing", "weight", "counted"), names(a))) {
+  for (field in intersect(c("n", "incomplete", "missing", "gaps", "weight", "counted"), names(a))) {
     merged[[field]] <- a[[field]] + b[[field]]
   }
   if (!is.null(b$omitted)) merged$omitted <- c(a$omitted, b$omitted + (a$n + a$incomplete))
@@ -135,7 +137,8 @@ merge_moments <- function(a, b) {
   if (b$weight == 0) return(merged)
   weight <- merged$weight
   # The divisor is 2 / W times the sum of the products of all pairs of weights.
-  merged$divisor <- if (weight == merged$n && a$divisor + b$divisor == weight - 2) {
+  unweighted <- function(m) m$weight == m$n && m$divisor == m$n - 1
+  merged$divisor <- if (unweighted(a) && unweighted(b)) {
     weight - 1
   } else {
     a$divisor * (a$weight / weight) + (b$divisor + 2 * a$weight) * (b$weight / weight)
@@ -203,6 +206,11 @@ subset_moments <- function(summary, positions) {
   summary$crossproduct <- summary$crossproduct[positions, positions, drop = FALSE]
   summary
 }
+
+#' How many equally weighted observations would give a mean as precise as that of some moments
+#' @param summary Moments.
+#' @noRd
+effective_count <- function(summary) summary$weight / (summary$weight - summary$divisor)
 
 #' Whether the observations behind some moments had unequal weights
 #' @param summary Moments.

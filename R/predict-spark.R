@@ -32,7 +32,7 @@ predict_spark <- function(fit, newdata, whiten, observations, na.action, impute,
     scores <- sprintf("nanvl(scores[%d], NULL)", seq_len(ncol(fit$rotation)) - 1L)
     frame |>
       spark_select("*", paste(spark_array(centred), "AS centred")) |>
-      spark_multiply(score_weights(fit, whiten)) |>
+      spark_multiply(scoring_matrix(fit, whiten)) |>
       spark_select(spark_aliases(kept), scores) |>
       as_spark_table(c(source$handle$names[kept], colnames(fit$rotation)), newdata)
   })
@@ -179,7 +179,7 @@ spark_centred <- function(fit, source, impute) {
 #' The matrix that takes centred values to scores
 #' @inheritParams predict_spark
 #' @noRd
-score_weights <- function(fit, whiten) {
+scoring_matrix <- function(fit, whiten) {
   weights <- if (isFALSE(fit$scale)) fit$rotation else fit$rotation / fit$scale
   if (whiten) weights / rep(fit$sdev[seq_len(ncol(weights))], each = nrow(weights)) else weights
 }

@@ -2,7 +2,8 @@
 
 #' Write scores to a new folder, and open it
 #'
-#' The files are made beside it and moved in at the end, so a failure leaves no partial dataset.
+#' The files are made in a hidden folder, which Arrow ignores, and moved out of it at the end, so
+#' that a failure leaves no partial dataset.
 #' @param path Any object: the user's `path`.
 #' @param fit A fit.
 #' @param scores Function that gives its argument the scores a block at a time, or returns them.
@@ -11,9 +12,11 @@
 write_scores <- function(path, fit, scores, finish) {
   check_new_folder(path)
   check_installed("arrow", "write scores to disk")
-  draft <- tempfile(".scores", dirname(path))
+  path <- path.expand(path)
+  draft <- tempfile(".scores", path)
+  scrap <- if (dir.exists(path)) draft else path
   if (!dir.create(draft, showWarnings = FALSE, recursive = TRUE)) abort_write(path)
-  on.exit(unlink(draft, recursive = TRUE))
+  on.exit(unlink(scrap, recursive = TRUE, expand = FALSE))
   files <- 0L
   held <- list()
   flush <- function() {
@@ -36,9 +39,10 @@ write_scores <- function(path, fit, scores, finish) {
   whole <- scores(receive)
   if (!is.null(whole)) receive(whole)
   if (length(held) > 0L || files == 0L) flush()
-  check_new_folder(path)
-  unlink(path, recursive = TRUE, expand = FALSE)
-  if (!file.rename(draft, path)) abort_write(path)
+  names <- list.files(draft)
+  scrap <- c(scrap, file.path(path, names))
+  if (!all(file.rename(file.path(draft, names), file.path(path, names)))) abort_write(path)
+  scrap <- draft
   arrow::open_dataset(path)
 }
 

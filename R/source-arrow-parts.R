@@ -1,112 +1,114 @@
-# The parts of an Arrow source. Beside its `file`, `place` and `count`, a part has:
-#   read        the positions of the query's columns that are read
-#   constant    which of those come from the file's path, and `constants`, their values
-#   filtered    whether the scan applies the query's filter
-#   keep        otherwise, the rows that passed it as packed bits; NULL for all
-#   header      the fields of the first file, and `watched`, those that no file may add (NULL: any)
+# The parts of an Arrow source: one per file, or where only Arrow's scan of the whole is sure to
+# give the rows that `collect()` would, a single part with no `file`. Beside its `place` and
+# `count`, a part has:
+#   read       the positions of the query's columns that are read
+#   keys       the fields that are read from the file's path, and `siblings`, all that is beside it
+#   filtered   whether the scan applies the query's filter
+#   keep       otherwise, the rows that passed it as packed bits; NULL for all
+#   header     the fields of the first file, and `watched`, those that no file may add (NULL: any)
 
 #' The parts of an Arrow source
 #' @param source An Arrow source.
 #' @noRd
 arrow_parts <- function(source) {
   handle <- source$handle
-  read <- if (is.null(source$variables)) seq_len(source$p) else source$variables
-  common <- list(
-    argument = source$argument, count = NA_real_, read = read, constant = logical(length(read)),
-    filtered = !isTRUE(handle$filter), lines = source$lines
+  whole <- structure(class = "arrow_part", list(
+    argument = source$argument, count = NA_real_, lines = source$lines,
+    read = stored_positions(source$variables, seq_len(source$p)), filtered = !isTRUE(handle$filter)
+  ))
+  files <- if (!is.null(handle$format)) handle$data$files
+  if (length(files) == 0L) return(list(whole))
+  parts <- lapply(files, function(file) {
+    replace(whole, c("file", "place"), list(file, describe_file(file, whole$filtered)))
+  })
+  first <- in_part(parts[[1L]], file_factory(parts[[1L]], handle)$Inspect())
+  fields <- names(handle$data$schema)
+  used <- c(unlist(handle$fields[whole$read]), fields_of(handle$filter))
+  keys <- intersect(setdiff(fields, names(first)), used)
+  if (!files_stand_alone(handle, files, first, intersect(used, fields))) return(list(whole))
+  shared <- list(
+    header = names(first), keys = keys,
+    watched = if (!all(fields %in% used)) setdiff(used, names(first))
   )
-  whole <- list(structure(common, class = "arrow_part"))
-  if (is.null(handle$format) || length(handle$data$files) == 0L) return(whole)
-  parts <- lapply(handle$data$files, function(file) {
-    structure(c(common, file = file, place = describe_file(file, FALSE)), class = "arrow_part")
-  })
-  header <- in_part(parts[[1L]], names(file_factory(parts[[1L]], handle)$Inspect()))
-  stored <- lapply(handle$fields[read], `%in%`, header)
-  constant <- !vapply(stored, all, NA, USE.NAMES = FALSE)
-  # A column computed from both the path and the contents needs Arrow's scan of the whole.
-  if (any(constant & vapply(stored, any, NA))) return(whole)
-  used <- c(unlist(handle$fields[read]), fields_of(handle$filter))
-  # Workers can't be sent a filter, and one file can't tell what its path stands for.
-  masked <- common$filtered && (!all(fields_of(handle$filter) %in% header) ||
-                                  identical(source$reopen[[1L]], plain_arrow_handle) &&
-                                    !is.null(source$cluster))
-  parts <- lapply(parts, function(part) {
-    part[c("header", "constant", "filtered")] <- list(header, constant, part$filtered && !masked)
-    part$watched <- if (!all(names(handle$data$schema) %in% used)) setdiff(used, header)
-    replace(part, "place", describe_file(part$file, part$filtered))
-  })
-  if (masked || any(constant)) survey_parts(parts, handle, masked) else parts
+  parts <- lapply(parts, replace, names(shared), shared)
+  if (length(keys) > 0L) parts <- with_siblings(parts, handle)
+  if (is.null(parts)) return(list(whole))
+  if (any(fields_of(handle$filter) %in% keys)) parts <- parts_that_pass(parts, handle)
+  # Workers can't be sent a filter.
+  if (whole$filtered && is_sent_plain(source)) parts <- lapply(parts, with_mask, handle)
+  parts
 }
 
-#' A sentence that names a file
-#' @param file String.
-#' @param filtered `TRUE` or `FALSE`: are rows counted after a filter?
+#' Whether workers read a source through `plain_arrow_handle()`
+#' @param source An Arrow source.
 #' @noRd
-describe_file <- function(file, filtered) {
-  sprintf("The file is %s%s.", quote_path(file),
-          if (filtered) ", and only rows that pass the filter are counted" else "")
+is_sent_plain <- function(source) {
+  !is.null(source$cluster) && identical(source$reopen[[1L]], plain_arrow_handle)
 }
 
-#' Parts with their `constants`, `keep` and `count`, from one scan of only the columns that decide
-#' @param parts List of parts, one per file.
+#' Whether each file, with its path, says all that the dataset knows about some fields
 #' @param handle The source's handle.
-#' @param masked `TRUE` or `FALSE`: apply the filter?
+#' @param files Character vector.
+#' @param first The first file's schema.
+#' @param used Character vector: the fields.
 #' @noRd
-survey_parts <- function(parts, handle, masked) {
-  first <- parts[[1L]]
-  columns <- handle$columns[first$read[first$constant]]
-  in_part(first, check_column_types(columns, handle$data, first$argument))
-  columns <- c(lapply(columns, as_double_column), if (masked) list(handle$filter))
-  names(columns) <- seq_along(columns)
-  reader <- arrow::Scanner$create(handle$data, columns)$ToRecordBatchReader()
-  on.exit(reader$Close())
-  surveyed <- lapply(parts, function(part) {
-    in_part(part, survey_part(part, part_dataset(part, handle)$num_rows, reader, masked))
-  })
-  Filter(function(part) !isTRUE(part$count == 0), surveyed)
-}
-
-#' One part of a survey. A scan gives the files in order, and no batch spans two.
-#' @param part One of a source's `parts`.
-#' @param rows Number: the rows of its file.
-#' @param reader The survey's reader, at the start of the file.
-#' @inheritParams survey_parts
-#' @noRd
-survey_part <- function(part, rows, reader, masked) {
-  bits <- list()
-  pending <- logical()
-  seen <- kept <- 0
-  while (seen < rows) {
-    batch <- survey_batch(reader, sum(part$constant))
-    if (is.null(batch) || seen + batch$rows > rows) abort_changed(part$argument)
-    part$constants <- batch$constants
-    seen <- seen + batch$rows
-    release_blocks(batch$rows * (1 + sum(part$constant)), 2^23)
-    if (!masked) next
-    pending <- c(pending, batch$keep)
-    if (seen == rows) pending <- c(pending, logical(-length(pending) %% 8L))
-    whole <- seq_along(pending) <= length(pending) - length(pending) %% 8L
-    kept <- kept + sum(pending[whole])
-    bits[[length(bits) + 1L]] <- packBits(pending[whole])
-    pending <- pending[!whole]
+files_stand_alone <- function(handle, files, first, used) {
+  stored <- used %in% names(first)
+  in_path <- function(field, paths) grepl(paste0("/", field, "="), paths, fixed = TRUE)
+  # Only Hive's style of path names its fields, and a path overrides what is stored.
+  if (!all(vapply(used[!stored], function(field) all(in_path(field, files)), NA)) ||
+        any(vapply(used[stored], in_path, NA, files[[1L]]))) {
+    return(FALSE)
   }
-  if (masked && kept < rows) part$keep <- unlist(bits)
-  part$count <- if (masked || rows == 0) kept else if (part$filtered) NA_real_ else as.double(rows)
-  part
+  schema <- handle$data$schema
+  used <- used[stored & !used %in% names(first)[duplicated(names(first))]]
+  # A schema that the user gave may convert what is stored.
+  is_text(handle) || length(used) == 0L || schema[used]$Equals(first[used])
 }
 
-#' The next batch of a survey: its `rows`, `constants` and `keep`, with no hold on Arrow's memory
-#' @param reader The survey's reader.
-#' @param constants Whole number: how many of its columns are constants. Any other is the filter.
+#' Parts that list what is in their folders; `NULL` if a file can't be singled out from the rest
+#'
+#' Arrow reads fields from paths only for a folder's files, and leaves files out only by prefix.
+#' @param parts List of parts.
+#' @param handle The source's handle.
 #' @noRd
-survey_batch <- function(reader, constants) {
-  batch <- reader$read_next_batch()
-  if (is.null(batch)) return(NULL)
-  values <- unname(unclass(batch$to_data_frame()))
-  list(
-    rows = batch$num_rows, constants = lapply(values[seq_len(constants)], `[`, 1L),
-    keep = if (length(values) > constants) values[[constants + 1L]] %in% TRUE
-  )
+with_siblings <- function(parts, handle) {
+  folders <- dirname(vapply(parts, `[[`, "", "file"))
+  for (members in split(seq_along(parts), folders)) {
+    listing <- handle$filesystem$ls(folders[[members[[1L]]]])
+    siblings <- sort(basename(listing), method = "radix")
+    if (any(startsWith(siblings[-1L], siblings[-length(siblings)]))) return(NULL)
+    for (i in members) parts[[i]]$siblings <- siblings
+  }
+  parts
+}
+
+#' The parts that have rows after the filter. Arrow does not open a file that its path rules out.
+#' @inheritParams with_siblings
+#' @noRd
+parts_that_pass <- function(parts, handle) {
+  counted <- lapply(parts, function(part) {
+    part$count <- in_part(part, {
+      data <- file_factory(part, handle)$Finish(declared_schema(part, handle))
+      as.double(arrow::Scanner$create(data, filter = handle$filter)$CountRows())
+    })
+    part
+  })
+  Filter(function(part) part$count > 0, counted)
+}
+
+#' A part that has the outcome of the filter, from a scan of only the filter's columns
+#' @param part One of a source's `parts`.
+#' @param handle The source's handle.
+#' @noRd
+with_mask <- function(part, handle) {
+  part[c("filtered", "place")] <- list(FALSE, describe_file(part$file, FALSE))
+  passed <- in_part(part, {
+    scanner <- arrow::Scanner$create(part_dataset(part, handle), list(passed = handle$filter))
+    as.vector(scanner$ToTable()$passed) %in% TRUE
+  })
+  if (!all(passed)) part$keep <- packBits(c(passed, logical(-length(passed) %% 8L)))
+  replace(part, "count", as.double(sum(passed)))
 }
 
 #' Some of the bits of a part's `keep`
@@ -116,4 +118,13 @@ survey_batch <- function(reader, constants) {
 kept_rows <- function(keep, offset, rows) {
   bytes <- keep[(offset %/% 8 + 1):((offset + rows - 1) %/% 8 + 1)]
   as.logical(rawToBits(bytes))[offset %% 8 + seq_len(rows)]
+}
+
+#' A sentence that names a file
+#' @param file String.
+#' @param filtered `TRUE` or `FALSE`: are rows counted after a filter?
+#' @noRd
+describe_file <- function(file, filtered) {
+  sprintf("The file is %s%s.", quote_path(file),
+          if (filtered) ", and only rows that pass the filter are counted" else "")
 }

@@ -1,21 +1,20 @@
 # Opening one part of an Arrow source, after checking that its columns are what they should be.
 
-#' A scanner that gives a part's stored columns as doubles
+#' A scanner that gives a part's columns as doubles
 #' @param part One of a source's `parts`.
 #' @param handle The source's handle.
 #' @noRd
 part_scanner <- function(part, handle) {
   data <- part_dataset(part, handle)
   known <- handle$known
-  stored <- part$read[!part$constant]
+  read <- part$read
   # Making and checking a thousand expressions takes longer than reading a small file.
-  if (!identical(known$stored, stored) || !known$checked$Equals(data$schema)) {
-    check_column_types(handle$columns[stored], data, part$argument)
-    known$projection <- stats::setNames(lapply(handle$columns[stored], as_double_column), stored)
+  if (!identical(known$read, read) || !known$checked$Equals(data$schema)) {
+    check_column_types(handle$columns[read], data, part$argument)
+    known$projection <- stats::setNames(lapply(handle$columns[read], as_double_column), read)
     known$checked <- data$schema
-    known$stored <- stored
+    known$read <- read
   }
-  known$names <- names(handle$columns)[part$read]
   # By default Arrow would fetch every row group of a Parquet file at once.
   options <- if (identical(handle$format$type, "parquet")) {
     arrow::FragmentScanOptions$create(
@@ -37,8 +36,29 @@ as_double_column <- function(column) column$cast(arrow::float64(), safe = FALSE)
 #' @inheritParams part_scanner
 #' @noRd
 file_factory <- function(part, handle) {
-  arrow::FileSystemDatasetFactory$create(handle$filesystem, paths = part$file,
-                                         format = handle$format)
+  create <- arrow::FileSystemDatasetFactory$create
+  fields <- path_fields(part, handle)
+  if (length(fields) == 0L) {
+    return(create(handle$filesystem, paths = part$file, format = handle$format))
+  }
+  others <- setdiff(part$siblings, basename(part$file))
+  # Arrow warns that Hive's style needs no base, but without one it would skip the folder's name.
+  suppressWarnings(create(
+    handle$filesystem, arrow::FileSelector$create(dirname(part$file)), format = handle$format,
+    partitioning = arrow::HivePartitioning$create(arrow::schema(fields)),
+    factory_options = list(partition_base_dir = "/", selector_ignore_prefixes = c(others, "/"))
+  ))
+}
+
+#' The fields that are read from a part's path. A plain handle reads only columns, as doubles.
+#' @inheritParams part_scanner
+#' @noRd
+path_fields <- function(part, handle) {
+  if (is.null(handle$data)) {
+    lapply(intersect(part$keys, unlist(handle$fields)), arrow::field, arrow::float64())
+  } else {
+    lapply(part$keys, function(key) handle$data$schema[[key]])
+  }
 }
 
 #' The data of a part
@@ -49,9 +69,12 @@ part_dataset <- function(part, handle) {
   factory <- file_factory(part, handle)
   schema <- factory$Inspect()
   handle$known$schema <- schema
-  needed <- c(unlist(handle$fields[part$read[!part$constant]]), fields_of(handle$filter))
-  check_same_columns(names(schema), intersect(needed, part$header), part)
-  factory$Finish(if (is_text(handle)) text_schema(handle) else schema)
+  needed <- c(unlist(handle$fields[part$read]), fields_of(handle$filter))
+  found <- names(schema)
+  check_same_columns(found[!found %in% part$keys], intersect(needed, part$header), part)
+  data <- factory$Finish(if (is_text(handle)) declared_schema(part, handle) else schema)
+  if (length(data$files) != 1L) abort_changed(part$argument)
+  data
 }
 
 #' Whether a source's files are text, which records neither its types nor its number of rows
@@ -59,14 +82,17 @@ part_dataset <- function(part, handle) {
 #' @noRd
 is_text <- function(handle) isTRUE(handle$format$type %in% c("csv", "json"))
 
-#' The dataset's schema, with doubles for the columns of whole or no numbers that are read
+#' The dataset's schema; for text, with doubles for columns of whole or no numbers
 #'
-#' Arrow guesses types from the first rows, and would refuse a later "1.5".
-#' @param handle The source's handle.
+#' Arrow guesses types from the first rows, and would refuse a later "1.5". Fields that are computed
+#' with or filtered on stay as they are, since a double can't hold every long integer.
+#' @inheritParams part_scanner
 #' @noRd
-text_schema <- function(handle) {
+declared_schema <- function(part, handle) {
+  if (!is_text(handle)) return(handle$data$schema)
   if (is.null(handle$known$text_schema)) {
-    read <- unlist(handle$fields)
+    exact <- c(unlist(handle$fields[!handle$plain]), fields_of(handle$filter))
+    read <- setdiff(intersect(unlist(handle$fields), part$header), exact)
     handle$known$text_schema <- arrow::schema(lapply(handle$data$schema$fields, function(field) {
       narrow <- field$name %in% read && grepl("^(u?int|null)", field$type$name)
       if (narrow) arrow::field(field$name, arrow::float64()) else field

@@ -11,9 +11,8 @@ arrow_source <- function(x, argument) {
   source <- new_source("arrow_source", argument, NA_integer_, length(handle$columns),
                        names(handle$columns))
   source$handle <- handle
-  plain <- vapply(handle$columns, function(column) column$is_field_ref(), NA)
   # Arrow can't serialise expressions or the options of a text format.
-  if (all(plain) && isTRUE(handle$format$type %in% c("parquet", "ipc")) &&
+  if (all(handle$plain) && isTRUE(handle$format$type %in% c("parquet", "ipc")) &&
         inherits(handle$filesystem, "LocalFileSystem")) {
     fields <- vapply(handle$columns, function(column) column$field_name, "")
     source$reopen <- list(plain_arrow_handle, handle$format$type, fields)
@@ -28,18 +27,19 @@ arrow_source <- function(x, argument) {
 arrow_handle <- function(x, argument) {
   query <- if (inherits(x, "arrow_dplyr_query")) unclass(x)
   data <- if (is.null(query)) x else query$.data
-  if (!inherits(data, c("Dataset", "ArrowTabular")) || length(query$arrange_vars) > 0L) {
+  filter <- if (is.null(query)) TRUE else query$filtered_rows
+  # slice_sample() filters by random numbers, which would differ between passes.
+  sampled <- !isTRUE(filter) && grepl("_random_along(", filter$ToString(), fixed = TRUE)
+  if (!inherits(data, c("Dataset", "ArrowTabular")) || length(query$arrange_vars) > 0L || sampled) {
     abort_prism(
       "type", sprintf("`%s` must be an Arrow dataset or table that can be read again.", argument),
       i = "It may go through `select()`, `filter()` and `mutate()`.",
       i = "After other verbs, use `arrow::write_dataset()` or `dplyr::compute()` first."
     )
   }
-  handle <- if (is.null(query)) {
-    new_arrow_handle(field_columns(stats::setNames(nm = names(data$schema))), TRUE)
-  } else {
-    new_arrow_handle(query$selected_columns, query$filtered_rows)
-  }
+  columns <- query$selected_columns
+  if (is.null(query)) columns <- field_columns(stats::setNames(nm = names(data$schema)))
+  handle <- new_arrow_handle(columns, filter)
   handle$data <- data
   if (inherits(data, "FileSystemDataset")) {
     handle[c("format", "filesystem")] <- list(data$format, data$filesystem)
@@ -64,8 +64,11 @@ plain_arrow_handle <- function(type, fields) {
 #' @param filter An expression, or `TRUE`.
 #' @noRd
 new_arrow_handle <- function(columns, filter) {
+  fields <- lapply(columns, fields_of)
+  nested <- vapply(fields, function(read) any(startsWith(read, "FieldRef.Nested(")), NA)
   list(
-    columns = columns, filter = filter, fields = lapply(columns, fields_of),
+    columns = columns, filter = filter, fields = fields,
+    plain = vapply(columns, function(column) column$is_field_ref(), NA) & !nested,
     known = new.env(parent = emptyenv())
   )
 }
@@ -87,6 +90,9 @@ arrange_blocks.arrow_source <- function(source, splits, square = FALSE, counted 
   check_not_empty(source)
   source$lines <- block_lines(source$p, square)
   if (is.null(source$parts)) source$parts <- arrow_parts(source)
+  if (is_sent_plain(source) && length(source$parts) == 1L && is.null(source$parts[[1L]]$file)) {
+    source <- with_cluster(replace(source, c("reopen", "cluster"), list(NULL)), source$cluster)
+  }
   recorded <- !is_text(source$handle)
   for (i in seq_along(source$parts)) {
     part <- source$parts[[i]]
@@ -127,16 +133,10 @@ visit_next_batch <- function(reader, part, handle, offset, visit) {
   }
   if (rows == 0) return(0)
   batch <- if (length(batches) == 1L) batches[[1L]] else do.call(arrow::Table$create, batches)
-  columns <- vector("list", length(part$constant))
-  if (!all(part$constant)) columns[!part$constant] <- unclass(batch$to_data_frame())
-  columns[part$constant] <- lapply(part$constants, rep, rows)
-  names(columns) <- handle$known$names
-  input <- new_input(columns, c(rows, length(columns)), list(NULL, names(columns)), part$argument,
-                     FALSE)
+  names <- names(handle$columns)[part$read]
+  input <- new_input(unclass(batch$to_data_frame()), c(rows, length(names)), list(NULL, names),
+                     part$argument, FALSE)
   if (!is.null(part$keep)) input <- subset_input(input, which(kept_rows(part$keep, offset, rows)))
-  if (!is.null(part$variables)) {
-    input <- subset_input(input, variables = match(part$variables, part$read))
-  }
   input$block <- list(splits = "observations", offset = offset)
   if (input$n > 0L) visit(input)
   rows
@@ -150,10 +150,11 @@ visit_next_batch <- function(reader, part, handle, offset, visit) {
 name_csv_column <- function(error, part, schema) {
   message <- conditionMessage(error)
   number <- regmatches(message, regexec("CSV column #([0-9]+)", message, useBytes = TRUE))[[1L]]
-  if (length(number) == 0L) return(invisible())
+  if (length(number) == 0L || is.null(schema)) return(invisible())
   abort_prism(
-    "type", sprintf("`%s` has a value that is not a number in column %s.", part$argument,
+    "type", sprintf("`%s` has a value of the wrong type in column %s.", part$argument,
                     backticks(names(schema)[[as.integer(number[[2L]]) + 1L]])),
+    i = "Arrow guesses types from the first rows. To set them, open the files with `col_types`.",
     parent = error
   )
 }

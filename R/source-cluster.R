@@ -16,7 +16,7 @@ with_cluster <- function(source, cluster) {
     inform_prism(
       "cluster", "Not using `cluster`, because its workers can't open this data themselves.",
       i = if (!is.null(source) && source$ordered) {
-        "In place of the data, give a function that opens it, as in `function() open_dataset(...)`."
+        "Give a function that opens it instead, as in `function() arrow::open_dataset(\"logs\")`."
       }
     )
     return(source)
@@ -107,7 +107,10 @@ run_on_worker <- function(task, reopen, token) {
   reply <- tryCatch({
     if (!identical(opened$token, token)) {
       opened$handle <- tryCatch(do.call(reopen[[1L]], reopen[-1L]), error = function(error) {
-        abort_prism("worker", "A worker can't open the data.", parent = error)
+        abort_prism(
+          "worker", "A worker can't open the data.", parent = error,
+          i = "Workers do not have your global variables or attached packages."
+        )
       })
       opened$token <- token
     }
@@ -122,9 +125,24 @@ run_on_worker <- function(task, reopen, token) {
 
 #' The handle of the data that a user's function opens
 #' @param opener Function of no arguments.
+#' @param expected String: the fingerprint of what it opened in the calling process.
 #' @noRd
-reopened_handle <- function(opener) {
+reopened_handle <- function(opener, expected) {
   source <- open_source(opener())
-  if (is.null(source)) abort_prism("worker", "The function did not return data on disk.")
+  if (!identical(fingerprint(source), expected)) {
+    abort_prism("worker", "The function opens other data there than it does here.")
+  }
   source$handle
+}
+
+#' A hash of what can be known about a source without reading it
+#' @param source A source, or `NULL`.
+#' @noRd
+fingerprint <- function(source) {
+  handle <- if (inherits(source, "arrow_source")) source$handle
+  code <- lapply(c(handle$columns, handle$filter), function(part) {
+    if (!isTRUE(part)) part$ToString()
+  })
+  shape <- if (is.null(handle)) sort(c(source$n, source$p)) else source$variable_names
+  rlang::hash(paste(c(shape, unlist(code), handle$data$files), collapse = "\n"))
 }

@@ -8,24 +8,20 @@
 fit_source <- function(source, settings) {
   check_not_empty(source)
   reason <- needs_whole(settings)
-  if (!is.null(reason)) return(fit_data(read_whole(source, reason), settings))
+  if (!is.null(reason)) return(fit_whole(source, settings, reason))
   if (!source$ordered) settings$retx <- FALSE
   source <- arrange_for_fit(source, settings)
-  # The rows of a wide table take less memory than its cross-product.
-  if (source$splits == "observations" && source$p > 1000L && isTRUE(source$n <= source$p)) {
-    return(fit_data(read_whole(source), settings))
-  }
+  if (is_wide_table(source)) return(fit_whole(source, settings))
   engine <- new_engine(settings$threads, Inf, entry_frame())
   transform <- fit_transform(source, settings, engine)
-  source <- transform$input
-  if (!is.null(transform$dropped)) source <- cut_into_parts(source)
+  source <- without_dropped(transform$input, source, transform$dropped$position)
   wanted <- wanted_components(settings, min(source$n, source$p))
   check_fit_memory(source, wanted, settings)
   by_rows <- source$splits == "observations"
   core <- cpp_pca(source, transform, wanted, settings$method, settings$retx && !by_rows, engine)
   if (settings$retx) {
     core[c("scores", "residuals")] <- if (by_rows) {
-      fitted_projection(new_fit(core, transform, wanted, replace(settings, "retx", FALSE)), source)
+      fitted_projection(source, transform, core$rotation)
     } else {
       pad_omitted(core[c("scores", "residuals")], source)
     }
@@ -34,21 +30,56 @@ fit_source <- function(source, settings) {
   new_fit(core, transform, wanted, settings)
 }
 
+#' Fit a source by reading it into memory
+#' @inheritParams fit_source
+#' @param ... The `reason`, for `read_whole()`.
+#' @noRd
+fit_whole <- function(source, settings, ...) {
+  fit <- fit_data(read_whole(source, ...), settings)
+  fit$solver$passes <- source$state$passes
+  fit
+}
+
+#' Whether a table's rows fit in memory, and take less of it than a large cross-product would
+#' @param source A source.
+#' @noRd
+is_wide_table <- function(source) {
+  inherits(source, "arrow_source") && source$p > 1000L && isTRUE(source$n <= source$p) &&
+    16 * source$n * source$p <= memory_limit()
+}
+
+#' A source that is ready to be read without its constant variables
+#'
+#' Blocks of observations are still read with them, since a gap in one can leave its row out.
+#' @param source The source without them.
+#' @param before The source with them.
+#' @param dropped Integer vector or `NULL`: their positions.
+#' @noRd
+without_dropped <- function(source, before, dropped) {
+  if (is.null(dropped)) return(source)
+  if (source$splits == "variables") return(cut_into_parts(source))
+  source$reading$dropped <- dropped
+  source$undropped <- unclass(before)[c("p", "variables", "variable_names")]
+  source
+}
+
 #' A source with the blocks that suit a fit, which is refused if it is known to be too large
 #' @inheritParams fit_source
 #' @noRd
 arrange_for_fit <- function(source, settings) {
   shorter <- min(source$n, source$p, na.rm = TRUE)
   wanted <- wanted_components(settings, shorter)
+  # A table can only be cut into rows.
+  order <- if (inherits(source, "matrix_source")) shorter else source$p
   direct <- wanted$whole_spectrum || settings$method %in% c("svd", "eigen")
   # Up to this order, the cross-product takes no longer than two more passes would.
-  early <- settings$method %in% c("auto", "eigen") && (direct || shorter <= 1000L)
+  early <- settings$method %in% c("auto", "eigen") && (direct || order <= 1000L)
   splits <- if (direct || early) "longer" else "cheap"
   source <- prepare_source(source, splits, early, settings, square = direct || early)
   if (is.na(source$n) && source$p > 1000L) source <- arrange_blocks(source, splits, direct, TRUE)
   check_not_empty(source)
   shape <- if (is.na(source$n)) replace(source, "n", source$p) else source
-  check_fit_memory(shape, wanted, settings)
+  if (!is_wide_table(source)) check_fit_memory(shape, wanted, settings)
   source
 }
 
@@ -66,40 +97,59 @@ source_product <- function(source, transform, request) {
   if (request$unit == 1 && !is.null(source$state$ahead[[product]])) {
     return(source$state$ahead[product])
   }
-  by_side <- list(
-    observations = list(weights = if (request$weighted) {
-      if (is.null(source$row_weights)) transform$weights else source$row_weights
-    }),
-    variables = c(transform[c("center", "center_remainder", "scale", "spread")], source["fill"])
-  )
-  by_side[[request$side]]$vectors <- request$vectors
+  job <- transform_job("Multiplying", block_product, source, transform, request$weighted)
+  job[[request$side]]$vectors <- request$vectors
   request$vectors <- NULL
-  merge <- if (product == "triangle") {
+  job$args <- c(job$args, request)
+  job$merge <- if (product == "triangle") {
     merge_triangles
   } else if (product == "times" && request$side != source$splits) {
     stack_each
   } else {
     add_each
   }
-  args <- c(request, source$reading, complete = isTRUE(source$complete))
-  job <- new_job("Multiplying", block_product, merge, args, by_side$observations, by_side$variables)
-  result <- run_pass(source, job)
-  if (isTRUE(source$complete) && !all(is.finite(result[[1L]]))) {
-    abort_prism("read", sprintf("The values of `%s` changed while it was read.", source$argument))
-  }
+  result <- run_pass(as_read(source), job)
+  if (isTRUE(source$complete) && !all(is.finite(result[[1L]]))) abort_changed(source$argument)
   result
+}
+
+#' A job whose step gets its block's share of a transform, for `transformed_block()`
+#' @inheritParams new_job
+#' @inheritParams source_product
+#' @param weighted `TRUE` or `FALSE`.
+#' @noRd
+transform_job <- function(stage, step, source, transform, weighted = FALSE) {
+  weights <- if (is.null(source$row_weights)) transform$weights else source$row_weights
+  new_job(
+    stage, step, NULL, c(source$reading, complete = isTRUE(source$complete)),
+    list(weights = if (weighted) weights),
+    c(transform[c("center", "center_remainder", "scale", "spread")], source["fill"])
+  )
+}
+
+#' A source with the variables that its blocks are read with
+#' @param source A source.
+#' @noRd
+as_read <- function(source) replace(source, names(source$undropped), source$undropped)
+
+#' A block with only the observations and variables that a fit uses, and with its gaps filled
+#' @inheritParams input_moments
+#' @noRd
+transformed_block <- function(input, args, engine) {
+  if (isTRUE(args$omits)) input <- usable_observations(input, args$action, args$impute, engine)
+  if (!is.null(args$dropped)) {
+    input <- subset_input(input, variables = seq_len(input$p)[-args$dropped])
+  }
+  replace(input, c("complete", "fill"), args[c("complete", "fill")])
 }
 
 #' One block's share of a product
 #' @inheritParams input_moments
 #' @noRd
 block_product <- function(input, args, engine) {
-  if (isTRUE(args$omits)) {
-    input <- usable_observations(input, args$action, args$impute, engine)
-    if (!is.null(input$omitted)) args["weights"] <- list(args$weights[-input$omitted])
-    if (input$n == 0L) return(NULL)
-  }
-  input[c("complete", "fill")] <- args[c("complete", "fill")]
+  input <- transformed_block(input, args, engine)
+  if (input$n == 0L) return(NULL)
+  if (!is.null(input$omitted)) args["weights"] <- list(args$weights[-input$omitted])
   cpp_block_product(input, args, args, engine)
 }
 

@@ -4,6 +4,11 @@
 #' @param x Any object.
 #' @noRd
 is_matrix_like <- function(x) {
+  # Its dim() would crash R.
+  if (inherits(x, "big.matrix") && bigmemory::is.nil(x@address)) {
+    abort_prism("read", "This `big.matrix` was restored from a file, and has lost its data.",
+                i = "Open it with `bigmemory::attach.big.matrix()`.")
+  }
   is.object(x) && !is.atomic(x) && !inherits(x, c("data.frame", "Matrix", "prism_input")) &&
     length(dim(x)) == 2L && !anyNA(dim(x))
 }
@@ -27,9 +32,17 @@ matrix_source <- function(x, argument, transposed) {
   } else if (inherits(x, "BEDMatrix")) {
     list(BEDMatrix::BEDMatrix, normalizePath(x@path), n = nrow(x), p = ncol(x))
   } else {
-    list(identity, x)
+    list(with_methods, x)
   }
   source
+}
+
+#' An object, with the package of its S4 class loaded
+#' @param x Any object.
+#' @noRd
+with_methods <- function(x) {
+  for (package in setdiff(attr(class(x), "package"), ".GlobalEnv")) loadNamespace(package)
+  x
 }
 
 #' The rows and columns of the smallest piece that is cheap to read
@@ -108,6 +121,8 @@ read_part.matrix_part <- function(part, handle, visit) {
 #' @param offset Whole number: the lines before the block.
 #' @noRd
 block_input <- function(block, size, part, offset) {
+  # As a matrix, Bioconductor's data frame would give the codes of its factors.
+  if (inherits(block, "DataFrame")) block <- as.data.frame(block, optional = TRUE)
   if (is_matrix_like(block)) block <- as.matrix(block)
   # Files store small whole numbers as bytes.
   if (is.raw(block)) storage.mode(block) <- "integer"

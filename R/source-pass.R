@@ -35,7 +35,7 @@ run_pass.prism_source <- function(source, job, receive = NULL) {
   firsts <- cumsum(c(0, counts))
   task <- function(i) {
     part <- source$parts[[i]]
-    part[c("lines", "splits", "variables")] <- source[c("lines", "splits", "variables")]
+    part[c("lines", "splits")] <- source[c("lines", "splits")]
     list(part = part, job = cut_job(job, source$splits, firsts[[i]], counts[[i]]))
   }
   frame <- entry_frame()
@@ -79,7 +79,7 @@ run_part <- function(task, handle, receive, advance) {
 }
 
 #' Call `visit` with each block of a part, as an input that has some lines
-#' @param part One of a source's `parts`, with the source's `lines`, `splits` and `variables`.
+#' @param part One of a source's `parts`, with the source's `lines` and `splits`.
 #' @param handle The source's handle.
 #' @param visit Function.
 #' @noRd
@@ -180,5 +180,5 @@ check_unchanged <- function(source, rows) {
 #' @param argument String.
 #' @noRd
 abort_changed <- function(argument) {
-  abort_prism("read", sprintf("The number of rows in `%s` changed while it was read.", argument))
+  abort_prism("read", sprintf("`%s` changed while it was read.", argument))
 }

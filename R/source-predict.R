@@ -11,6 +11,7 @@ project_source <- function(fit, source, action, impute, threads, residuals, rece
   source <- match_source(fit, source)
   args <- projection_args(fit, action, impute, residuals)
   reason <- needs_whole(list(na.action = action))
+  if (!is_row_wise(attr(fit$design$terms, "predvars"))) reason <- "This fit's formula"
   if (!is.null(reason)) return(project_block(read_whole(source, reason), args))
   # These need each observation's values together.
   by_rows <- !is.null(receive) || !is.null(columns) || impute == "lowrank"
@@ -21,9 +22,26 @@ project_source <- function(fit, source, action, impute, threads, residuals, rece
     return(project_by_variables(fit, source, action, impute, residuals))
   }
   job <- new_job("Projecting", project_block, args = args)
-  if (is.null(receive)) return(gather_projection(source, job, source$n))
+  if (is.null(receive)) return(gather_projection(source, job, source$n, fit$rotation))
   run_pass(source, job, function(block) receive(block$scores))
   NULL
+}
+
+#' Whether a formula's code is known to treat each row on its own, unlike `rank(a)` or `a - mean(a)`
+#' @param code An expression, or `NULL`.
+#' @param depth Whole number: how many calls it is inside.
+#' @noRd
+is_row_wise <- function(code, depth = 0L) {
+  if (!is.call(code)) return(TRUE)
+  known <- c(
+    "list", "(", "I", "ifelse", "pmin", "pmax", "!", "as.numeric", "as.double", "cbind", "round",
+    methods::getGroupMembers("Ops", recursive = TRUE),
+    grep("^cum", methods::getGroupMembers("Math"), value = TRUE, invert = TRUE),
+    # As whole terms, these have had what they learnt from the fitted data written into the call.
+    if (depth == 1L) c("scale", "poly", "ns", "bs")
+  )
+  name <- sub("^(base|stats|splines)::", "", deparse1(code[[1L]], backtick = FALSE))
+  name %in% known && all(vapply(as.list(code)[-1L], is_row_wise, NA, depth + 1L))
 }
 
 #' A source with the columns that a fit reads, in its order
@@ -39,11 +57,13 @@ match_source <- function(fit, source) {
 }
 
 #' The scores and residuals of the observations that a fit was just made from
-#' @param fit A fit, without scores.
 #' @param source Its source, whose blocks are observations.
+#' @param transform List from `standardize()`.
+#' @param rotation Numeric matrix.
 #' @noRd
-fitted_projection <- function(fit, source) {
-  args <- projection_args(fit, source$reading$action, fit$impute, TRUE)
+fitted_projection <- function(source, transform, rotation) {
+  job <- transform_job("Finding the scores", fitted_block_scores, source, transform)
+  job$args[c("rotation", "residuals")] <- list(rotation, TRUE)
   rows <- source$n + length(source$omitted)
   if (!is.null(source$omitted) && !is.null(source$observation_names)) {
     names <- character(rows)
@@ -51,7 +71,17 @@ fitted_projection <- function(fit, source) {
     names[-source$omitted] <- source$observation_names
     source$observation_names <- names
   }
-  gather_projection(source, new_job("Finding the scores", project_block, args = args), rows)
+  gather_projection(as_read(source), job, rows, rotation)
+}
+
+#' One block of `fitted_projection()`
+#' @inheritParams input_moments
+#' @noRd
+fitted_block_scores <- function(input, args, engine) {
+  input <- transformed_block(input, args, engine)
+  result <- cpp_project(input, args, args$rotation, TRUE, engine)
+  if (is.null(result)) abort_changed(input$argument)
+  pad_omitted(result, input)
 }
 
 #' What each block needs to be projected
@@ -62,7 +92,7 @@ projection_args <- function(fit, action, impute, residuals) {
   list(fit = fit, action = action, impute = impute, residuals = residuals)
 }
 
-#' A block's `scores` and any `residual_ss`, with the rows that `na.omit` left out in `omitted`
+#' A block's `scores` and any `residual_ss`
 #' @inheritParams input_moments
 #' @noRd
 project_block <- function(input, args, engine = NULL) {
@@ -78,9 +108,10 @@ project_block <- function(input, args, engine = NULL) {
 #' @param source A source.
 #' @param job List from `new_job()`.
 #' @param rows Whole number: the observations in the source.
+#' @param rotation Numeric matrix: the loadings.
 #' @noRd
-gather_projection <- function(source, job, rows) {
-  components <- colnames(job$args$fit$rotation)
+gather_projection <- function(source, job, rows, rotation) {
+  components <- colnames(rotation)
   check_result_size(rows, length(components), "Write the scores to disk with `path`.")
   if (rows > .Machine$integer.max) {
     abort_prism("memory", "A matrix can't have this many rows.", i = "Write them with `path`.")

@@ -31,7 +31,11 @@ source_moments <- function(source, weights, action, settings) {
 #' @noRd
 summarize_by_rows <- function(source, weights, about, action, settings) {
   summary <- source_moments(source, weights, action, settings)
-  if (summary$n == 0 && summary$incomplete > 0) abort_none_left(source)
+  if (summary$n == 0 && summary$incomplete > 0) {
+    check_no_empty_variables(replace(source, "n", summary$incomplete),
+                             list(by_variable = summary$gaps))
+    abort_none_left(source, if (any(summary$gaps > 0)) which.max(summary$gaps))
+  }
   source$n <- if (summary$n > .Machine$integer.max) summary$n else as.integer(summary$n)
   check_not_empty(source)
   if (summary$weight == 0) normalize_weights(0)

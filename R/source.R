@@ -31,7 +31,10 @@ new_source <- function(class, argument, n, p, variable_names) {
 #' @inheritParams as_source
 #' @noRd
 as_data <- function(x, argument = "x", transposed = FALSE, cluster = NULL) {
-  if (inherits(x, "prism_moments")) return(moments_source(x, argument))
+  if (inherits(x, "prism_moments")) {
+    if (!is.null(cluster)) with_cluster(NULL, cluster)
+    return(moments_source(x, argument))
+  }
   source <- as_source(x, argument, transposed, cluster)
   if (is.null(source)) as_input(x, argument, transposed) else source
 }
@@ -49,7 +52,7 @@ as_source <- function(x, argument, transposed, cluster = NULL) {
   source <- in_part(list(argument = argument), open_source(data, argument, transposed))
   if (!is.null(opener)) {
     if (is.null(source)) abort_argument(argument, "a function that opens data on disk", x)
-    source$reopen <- list(reopened_handle, opener)
+    source$reopen <- list(reopened_handle, opener, fingerprint(source))
   }
   if (is.null(cluster)) source else with_cluster(source, cluster)
 }

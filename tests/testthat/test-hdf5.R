@@ -18,6 +18,8 @@ test_that("an HDF5Array gives the fit in memory, also after delayed operations",
     pca(abs(x[1:30, ]), 2L, observations = "columns", na.action = na.omit)
   )
   expect_refusal(pca(stored), "missing", "row `r9`, column `v650`")
+  expect_same_bits(pca(stored, 3L, impute = "mean", cluster = local_cluster()), fit)
+  expect_refusal(pca(S4Vectors::DataFrame(iris)), "type", "`Species` is a factor")
 })
 
 test_that("blocks follow the chunks of an HDF5 file", {

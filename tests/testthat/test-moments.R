@@ -73,6 +73,12 @@ test_that("weights count across chunks, and may be zero for a whole chunk", {
   }))
   expect_close(covariance(total), cov.wt(x, weights)$cov, 1e-13)
   expect_close(covariance(total, "n"), cov.wt(x, weights, method = "ML")$cov, 1e-13)
+  halves <- c(moments(x[1:30, ], weights = rep(0.5, 30L)),
+              moments(x[31:60, ], weights = rep(1.5, 30L)))
+  expect_close(covariance(halves), cov.wt(x, rep(c(1, 3), each = 30L))$cov, 1e-13)
+  expect_close(distances(pca(total, 2L), x),
+               distances(pca(x, 2L, weights = weights, retx = FALSE), x), 1e-9)
+  expect_refusal(gaussian_fit(total), "argument", "unequal weights")
   expect_match(printed(pca(total)), "weighted")
   expect_refusal(choose_rank(pca(total)), "argument", "unequal `weights`")
   expect_refusal(covariance(total, weights = weights), "argument", "`moments()`")

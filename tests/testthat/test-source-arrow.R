@@ -72,8 +72,57 @@ test_that("select(), filter() and mutate() apply, on columns in the files or in 
     expect_refusal(pca(dplyr::filter(queries[[1L]], v1 > 99)), "shape", "no rows")
   }
   expect_refusal(pca(dplyr::arrange(queries[[1L]], v1)), "type", "write_dataset")
+  expect_refusal(pca(dplyr::slice_sample(queries[[1L]], prop = 0.5)), "type", "write_dataset")
+  expect_refusal(pca(~ v1 + v9, data = data), "formula", "no column `v9`")
   expect_refusal(pca(head(queries[[1L]])), "type", "write_dataset")
   expect_refusal(pca(data, observations = "columns"), "argument", "read by rows")
+})
+
+test_that("the rows are those of collect(), whatever decides them", {
+  table <- data.frame(readings(90L, 2L), g = rep(1:3, each = 30L))
+  expect_as_collected <- function(query) {
+    expect_close(covariance(query), cov(as.data.frame(dplyr::collect(query))))
+  }
+  bare <- withr::local_tempdir()
+  arrow::write_dataset(table, bare, partitioning = "g", hive_style = FALSE)
+  expect_as_collected(dplyr::filter(arrow::open_dataset(bare, partitioning = "g"), g > 1L))
+
+  deep <- withr::local_tempdir()
+  arrow::write_dataset(cbind(table, h = c(5L, 7L)), deep, partitioning = c("g", "h"))
+  expect_as_collected(dplyr::filter(arrow::open_dataset(deep), g > 1L))
+
+  hive <- withr::local_tempdir()
+  for (g in 1:3) {
+    dir.create(folder <- file.path(hive, paste0("g=", g)))
+    for (part in 1:2) write_part(within(table[table$g == g, ], g <- 10L * g), folder, part)
+  }
+  expect_as_collected(dplyr::filter(arrow::open_dataset(hive), g > 1L))
+
+  plain <- local_files(table)
+  narrow <- arrow::schema(v1 = arrow::float32(), v2 = arrow::boolean(), g = arrow::int32())
+  expect_as_collected(arrow::open_dataset(plain, narrow))
+
+  table$inner <- data.frame(u = table$v2^2)
+  nested <- arrow::open_dataset(local_files(table))
+  expect_as_collected(dplyr::transmute(nested, v1, u = inner$u))
+
+  file <- withr::local_tempfile()
+  writeLines(c("id,a", paste0("900719925474099", 2:9, ",", c(3, 1))), file)
+  origin <- bit64::as.integer64("9007199254740992")
+  expect_close(covariance(dplyr::transmute(open_files(file, "csv"), z = id - origin))[[1L]], 6)
+})
+
+test_that("a broken file is named if its folder passes the filter, and otherwise is not opened", {
+  table <- data.frame(readings(120L, 2L), g = rep(1:4, each = 30L))
+  for (format in c("parquet", "csv")) {
+    folder <- withr::local_tempdir()
+    arrow::write_dataset(table, folder, format, partitioning = "g", max_rows_per_file = 20L)
+    data <- open_files(folder, format)
+    cat("1,oops\n", file = data$files[[5L]], append = TRUE)
+    expect_refusal(pca(data), if (format == "csv") "type" else "read", "g=3/part-0")
+    expect_close(covariance(dplyr::filter(data, g != 3L, v1 > -5)),
+                 cov(table[table$g != 3L & table$v1 > -5, ]))
+  }
 })
 
 test_that("every type of number counts as its number, and may differ between files", {
@@ -179,6 +228,10 @@ test_that("scores can be written as a dataset, in order, and never over somethin
   expect_refusal(predict(fit, data, path = 1), "argument", "`path`")
   expect_identical(list.files(parent, all.files = TRUE, recursive = TRUE, include.dirs = TRUE),
                    before)
+
+  withr::local_dir(withr::local_tempdir())
+  expect_identical(nrow(predict(fit, x[1:9, ], path = ".")), 9L)
+  expect_identical(list.files(all.files = TRUE, no.. = TRUE), "part-000000001.parquet")
 
   withr::local_options(prismpca.max_memory = 1e4)
   expect_refusal(predict(fit, data), "memory", "`path`")

@@ -71,6 +71,12 @@ test_that("workers of parallel and of mirai read their own files of a dataset", 
     expect_message(local <- pca(opener(), cluster = cluster), "function that opens it")
     expect_same_bits(local, fit)
 
+    moody <- eval(bquote(function() {
+      least <- if (Sys.getpid() == .(Sys.getpid())) -4 else -3
+      dplyr::filter(.(opener)(), v1 > least)
+    }), baseenv())
+    expect_refusal(pca(moody, cluster = cluster), "worker", "opens other data there")
+
     broken <- local_files(table[1:4], 4L)
     write_part(table[1:3], broken, 4L)
     expect_refusal(pca(arrow::open_dataset(broken), cluster = cluster), "schema", "part-04")

@@ -55,6 +55,8 @@ test_that("tall data with many columns is read by columns for its leading compon
   disk <- on_disk(x)
   expect_same_fit(pca(disk, 2L, method = "krylov"), pca(x, 2L), 1e-6)
   expect_identical(unique(disk$store$reads[, 1L]), 1200L)
+  withr::local_options(prismpca.max_memory = 4e6)
+  expect_same_fit(pca(disk, 2L, observations = "columns"), pca(t(x), 2L), 1e-6)
 })
 
 test_that("gaps are refused, left out or filled as in memory", {
@@ -65,11 +67,14 @@ test_that("gaps are refused, left out or filled as in memory", {
     x <- cbind(measurements(n, p), flat = 3)
     x[cbind(c(n - 1L, 2L, 2L), c(p, 1L, p - 1L))] <- NA
     x[5L, ] <- NA
-    x[7:13, 3L] <- NA
+    x[7:12, 3L] <- NA
+    x[4L, "flat"] <- NA
     for (action in list(na.omit, na.exclude)) {
       for (more in list(list(), list(impute = "mean"), list(impute = "mean", method = "svd"),
                         list(weights = some_weights(n), impute = "mean", center = FALSE),
                         list(weights = some_weights(n), scale. = TRUE, constant = "drop"),
+                        list(scale. = TRUE, constant = "drop", method = "svd"),
+                        list(scale. = TRUE, constant = "drop", impute = "mean"),
                         list(impute = "lowrank"))) {
         setting <- c(list(k = 2L, na.action = action), more)
         expected <- do.call(pca, c(list(x), setting))
@@ -98,6 +103,8 @@ test_that("errors name the place in the whole object", {
     expect_refusal(predict(fit, last(Inf), impute = "mean"), "infinite", place)
     expect_refusal(pca(on_disk(cbind(x, NA)), impute = "mean"), "missing", "wholly empty",
                    paste("column", shape[[2L]] + 1L))
+    expect_refusal(pca(on_disk(cbind(x, NA)), na.action = na.omit), "missing", "wholly empty")
+    expect_refusal(pca(on_disk(cbind(x, NA))), "missing", "wholly empty")
     expect_refusal(pca(on_disk(cbind(x, 1)), scale. = TRUE), "constant", "constant column")
   }
   bytes <- abs(counts(50L, 9L)) %% 256L
@@ -126,8 +133,13 @@ test_that("predict(), distances() and the estimates take matrix-like objects", {
   }
   x <- measurements(150L, 5L)
   expect_close(logLik(gaussian_fit(on_disk(x))), logLik(gaussian_fit(x)))
-  logged <- pca(~ exp(v1 / 9) + v3, data = as.data.frame(x))
-  expect_close(predict(logged, on_disk(x)), logged$x)
+  row_wise <- pca(~ exp(v1 / 9) + poly(v2, 2L) + scale(v3) + I(v4 > 0), data = as.data.frame(x))
+  expect_true(is_row_wise(attr(row_wise$design$terms, "predvars")))
+  expect_close(predict(row_wise, on_disk(x)), row_wise$x)
+  for (formula in c(~ I(v1 / max(v1)) + v2, ~ rank(v1) + v2, ~ abs(scale(v1)) + cumsum(v2))) {
+    fit <- pca(formula, data = as.data.frame(x))
+    expect_close(predict(fit, on_disk(x)), fit$x)
+  }
 })
 
 test_that("what can't fit in memory is refused before anything is read", {

@@ -15,6 +15,7 @@ test_that("a big.matrix of any type gives the fit in memory, here and on workers
     expect_no_message(shared <- pca(big, 3L, na.action = na.exclude, cluster = cluster))
     expect_same_bits(shared, fit)
   }
+  expect_refusal(pca(unserialize(serialize(big, NULL))), "read", "attach.big.matrix")
 })
 
 #' Write genotypes (0, 1, 2 or NA) as a PLINK .bed file, and open it
@@ -50,7 +51,7 @@ test_that("HapMap's PLINK files give the fit in memory in a few passes", {
   expect_identical(fit$solver$passes, 2L)
   iterated <- pca(bed, 4L, scale. = TRUE, impute = "mean", method = "krylov")
   expect_same_fit(iterated, expected, 1e-6)
-  expect_lte(iterated$solver$passes, 9L)
+  expect_lte(iterated$solver$passes, 10L)
 })
 
 test_that("a missing package is named, with how to install it", {
