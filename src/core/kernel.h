@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "index.h"
+#include "map_forces.h"
 
 // MinGW misaligns AVX values on the stack (GCC bug 54412), so Windows keeps to the baseline.
 #if defined(__x86_64__) && !defined(_WIN32)
@@ -115,6 +116,13 @@ struct Kernel {
   void (*gather_lines)(const SparseRun& run, SparseRun upcoming, const double* lines, double* sum);
   // Adds `line`, times each value, to the lines of the run's rows.
   void (*scatter_line)(const SparseRun& run, SparseRun upcoming, const double* line, double* lines);
+
+  // The sum of weight w r over a point's edges (see map_forces.h). `upcoming` is only prefetched.
+  Point (*attract)(const Edges& edges, const Edges& upcoming, const Point* places, Point target,
+                   int axes);
+  void (*repel)(const Leaf& targets, const Sources& sources, int axes, Repulsion& out);
+  // Lists the positions of the values below `bar` in `found`, which has room for all; counts them.
+  Index (*find_below)(const double* x, Index size, double bar, std::int32_t* found);
 
   // Replaces NaN by fill[i * fill_step], where `fill_step` is 0 or 1.
   void (*replace_nan)(const double* x, Index size, const double* fill, Index fill_step,

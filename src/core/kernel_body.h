@@ -5,6 +5,7 @@
 #define PRISMPCA_CORE_KERNEL_BODY_H_
 
 #include "kernel_columns.h"
+#include "kernel_map.h"
 #include "kernel_narrow.h"
 #include "kernel_product.h"
 #include "kernel_sparse.h"
@@ -27,6 +28,9 @@ constexpr Kernel make_kernel(const char* name) {
           add_symmetric,
           gather_lines,
           scatter_line,
+          attract,
+          repel,
+          find_below,
           replace_nan,
           widen,
           standardize_variable,
