@@ -87,16 +87,24 @@
 plot.prism_pca <- function(x, type = c("scree", "scores", "loadings", "biplot", "distances",
                                        "images", "barplot", "lines"), ...) {
   arguments <- list(...)
-  marks <- rlang::names2(arguments) %in% c("col", "bg", "pch", "cex")
-  settings <- rlang::names2(arguments) %in% par_settings() & !marks
   classic <- classic_scree_type(if (missing(type)) "barplot" else type, names(arguments))
   if (!is.null(classic)) {
     draw_classic_scree(x, classic, arguments)
     return(invisible(x))
   }
-  figure <- build_figure(x, type, arguments[!marks & !settings])
-  draw_figure(figure, arguments[marks], arguments[settings])
+  plot_figure(function(own) build_figure(x, type, own), arguments)
   invisible(x)
+}
+
+#' Build a figure and draw it in base graphics
+#' @param build Function from the arguments that are not graphical parameters to a figure.
+#' @param arguments List: the user's.
+#' @noRd
+plot_figure <- function(build, arguments) {
+  marks <- rlang::names2(arguments) %in% c("col", "bg", "pch", "cex")
+  settings <- rlang::names2(arguments) %in% par_settings() & !marks
+  figure <- build(arguments[!marks & !settings])
+  draw_figure(figure, arguments[marks], arguments[settings])
 }
 
 # The arguments that every type of plot takes.
@@ -126,7 +134,14 @@ build_figure <- function(fit, type, arguments) {
   # These abbreviations are unambiguous for a prcomp.
   if (identical(type, "l")) type <- "lines"
   if (identical(type, "b")) type <- "barplot"
-  builder <- builders[[match_choice(type, names(builders), "type")]]
+  framed_figure(builders[[match_choice(type, names(builders), "type")]], fit, arguments)
+}
+
+#' Check the user's arguments, build a figure, and frame it as they ask
+#' @param builder Function from a fit and its own arguments to a figure.
+#' @inheritParams build_figure
+#' @noRd
+framed_figure <- function(builder, fit, arguments) {
   own <- names(formals(builder))[-1L]
   if ("..." %in% own) own <- c(own, names(formals(observation_marks))[-(1:2)])
   if ("colour" %in% own) names(arguments) <- sub("^color$", "colour", rlang::names2(arguments))
