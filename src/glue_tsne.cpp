@@ -47,12 +47,11 @@ Rcpp::List cpp_tsne(SEXP points, SEXP start, const Rcpp::List& plan, const Rcpp:
   Rcpp::NumericMatrix map;
   double divergence = 0;
   bridge::run(engine, [&](Team& team) {
-    const prism::Affinities affinities(team, prism::nearest_others(team, cloud, count, exact),
+    prism::Affinities affinities(team, prism::nearest_others(team, cloud, count, exact),
                                        perplexity);
-    prism::Places places = places_of(start);
-    prism::descend(team, affinities, schedule, axes, places);
-    divergence = prism::divergence(team, affinities, axes, places);
-    map = matrix_of(places, axes);
+    const prism::Map found = prism::descend(team, std::move(affinities), places_of(start), axes, schedule);
+    divergence = found.divergence;
+    map = matrix_of(found.places, axes);
   });
   return Rcpp::List::create(Rcpp::_["map"] = map, Rcpp::_["divergence"] = divergence,
                             Rcpp::_["exact"] = exact);

@@ -75,8 +75,8 @@ Affinities::Affinities(Team& team, Neighbours neighbours, double perplexity)
     rows_[i] = {room, count};
     room += count + arrivals[i];
   }
-  ends_.resize(room + kLeafSize);
-  weights_.resize(room + kLeafSize);
+  ends_.resize(room + kEdgesAhead);
+  weights_.resize(room + kEdgesAhead);
   for (Index i = 0; i < n; ++i) {
     if (i % 1024 == 0) team.checkpoint();
     for (Index edge = i * count; edge < (i + 1) * count; ++edge) {
@@ -108,6 +108,32 @@ Affinities::Affinities(Team& team, Neighbours neighbours, double perplexity)
       row.size = written - row.first;
     }
   });
+}
+
+void Affinities::renumber(Team& team, const std::vector<std::int32_t>& order) {
+  const auto n = static_cast<Index>(order.size());
+  std::vector<std::int32_t> numbers(n);
+  std::vector<Range> rows(n);
+  Index room = 0;
+  for (Index i = 0; i < n; ++i) {
+    numbers[order[i]] = static_cast<std::int32_t>(i);
+    rows[i] = {room, rows_[order[i]].size};
+    room += rows[i].size;
+  }
+  const Partition tasks(n, 1024);
+  const auto rearrange = [&](auto& values, const auto& change) {
+    std::decay_t<decltype(values)> result(room + kEdgesAhead);
+    team.for_each(tasks.count(), 10.0 * room, [&](Index task, Team&) {
+      for (Index i = tasks[task].first; i < tasks[task].end(); ++i) {
+        const auto* from = &values[rows_[order[i]].first];
+        std::transform(from, from + rows[i].size, &result[rows[i].first], change);
+      }
+    });
+    values = std::move(result);
+  };
+  rearrange(ends_, [&](std::int32_t end) { return numbers[end]; });
+  rearrange(weights_, [](float weight) { return weight; });
+  rows_ = std::move(rows);
 }
 
 }  // namespace prism

@@ -21,6 +21,9 @@ class Affinities {
     return {ends_.data() + rows_[i].first, weights_.data() + rows_[i].first, rows_[i].size};
   }
 
+  // Gives point order[i] the number i.
+  void renumber(Team& team, const std::vector<std::int32_t>& order);
+
  private:
   std::vector<Range> rows_;
   std::vector<std::int32_t> ends_;

@@ -30,8 +30,7 @@ PRISM_INLINE float total(Floats value) {
 
 // Two adjacent coordinates of a vector's worth of points. Each pair is fetched as one 64-bit word,
 // which halves the loads; gather instructions are slower than that on many processors.
-PRISM_INLINE void gather_pairs(const Point* places, const std::int32_t* ends, Index pair,
-                               Floats* out) {
+PRISM_INLINE void gather_pairs(const float* places, Index width, const std::int32_t* ends, Floats* out) {
   constexpr Index kLow = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? 0 : 1;
   Words words[2];
   PRISM_UNROLL
@@ -40,8 +39,7 @@ PRISM_INLINE void gather_pairs(const Point* places, const std::int32_t* ends, In
     PRISM_UNROLL
     for (Index lane = 0; lane < kLanes; ++lane) {
       double word;
-      const char* place = reinterpret_cast<const char*>(places + ends[2 * lane + half]);
-      __builtin_memcpy(&word, place + pair * sizeof(word), sizeof(word));
+      __builtin_memcpy(&word, places + width * ends[2 * lane + half], sizeof(word));
       fetched[lane] = word;
     }
     words[half ^ kLow] = reinterpret_cast<Words>(fetched);
@@ -52,16 +50,16 @@ PRISM_INLINE void gather_pairs(const Point* places, const std::int32_t* ends, In
 }
 
 template <Index Axes>
-PRISM_INLINE Point attract_in(const Edges& edges, const Edges& upcoming, const Point* places,
+PRISM_INLINE Point attract_in(const Edges& edges, const float* places,
                               Point target) {
   constexpr float kLaneNumbers[kLeafSize] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
   Floats force[kMapAxes] = {};
   for (Index at = 0; at < edges.size; at += kFloatLanes) {
-    __builtin_prefetch(upcoming.ends + smaller(at, upcoming.size));
-    __builtin_prefetch(upcoming.weights + smaller(at, upcoming.size));
+    prefetch<1>(edges.ends + at + kEdgesAhead);
+    prefetch<1>(edges.weights + at + kEdgesAhead);
     Floats r[4];
-    gather_pairs(places, edges.ends + at, 0, r);
-    if constexpr (Axes > 2) gather_pairs(places, edges.ends + at, 1, r + 2);
+    gather_pairs(places, packed_width(Axes), edges.ends + at, r);
+    if constexpr (Axes > 2) gather_pairs(places + 2, packed_width(Axes), edges.ends + at, r + 2);
     Floats divisor = Floats{} + 1;
     PRISM_UNROLL
     for (Index a = 0; a < Axes; ++a) {
@@ -78,10 +76,10 @@ PRISM_INLINE Point attract_in(const Edges& edges, const Edges& upcoming, const P
   return Point{total(force[0]), total(force[1]), Axes > 2 ? total(force[2]) : 0};
 }
 
-PRISM_TARGET inline Point attract(const Edges& edges, const Edges& upcoming, const Point* places,
+PRISM_TARGET inline Point attract(const Edges& edges, const float* places,
                                   Point target, int axes) {
-  return axes > 2 ? attract_in<3>(edges, upcoming, places, target)
-                  : attract_in<2>(edges, upcoming, places, target);
+  return axes > 2 ? attract_in<3>(edges, places, target)
+                  : attract_in<2>(edges, places, target);
 }
 
 // One vector of targets, and their running sums.

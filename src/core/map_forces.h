@@ -33,6 +33,10 @@ inline Point choose(PointMask mask, Point yes, Point no) {
 inline Point lower(Point a, Point b) { return choose(a < b, a, b); }
 inline Point upper(Point a, Point b) { return choose(a > b, a, b); }
 
+// The floats that a place takes when packed. Attraction reads places at random, and the smaller
+// they are the more stay in cache.
+constexpr Index packed_width(Index axes) { return axes > 2 ? 4 : 2; }
+
 // The points of a leaf fill the widest vector.
 constexpr Index kLeafSize = 16;
 
@@ -67,7 +71,8 @@ struct Repulsion {
   Point force_on(Index lane) const { return Point{force[0][lane], force[1][lane], force[2][lane]}; }
 };
 
-// One point's weighted edges. Both arrays must hold kLeafSize valid entries past `size`.
+// One point's weighted edges. Both arrays must hold kEdgesAhead valid entries past `size`.
+constexpr Index kEdgesAhead = 256;
 struct Edges {
   const std::int32_t* ends;
   const float* weights;

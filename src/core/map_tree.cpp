@@ -28,7 +28,7 @@ void set_lane(Leaf& leaf, Index lane, Point place) {
 
 MapTree::MapTree(Team& team, const Places& places, int axes) : axes_(axes), order_(places.size()) {
   const auto n = static_cast<Index>(places.size());
-  std::iota(order_.begin(), order_.end(), 0);
+  renumber();
   leaves_.resize(ceil_div(n, kLeafSize));
   leaf_nodes_.resize(leaves_.size());
   nodes_.push_back({{0, n}, Point{}, Point{}});
@@ -51,6 +51,8 @@ MapTree::MapTree(Team& team, const Places& places, int axes) : axes_(axes), orde
   clusters_.resize(nodes_.size());
   rebuild(team, places);
 }
+
+void MapTree::renumber() { std::iota(order_.begin(), order_.end(), 0); }
 
 void MapTree::rebuild(Team& team, const Places& places) {
   for (const Range level : levels_) {

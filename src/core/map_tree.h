@@ -46,6 +46,9 @@ class MapTree {
   // as the groups spread.
   void refit(Team& team, const Places& places);
 
+  // Says that point order()[i] now has the number i.
+  void renumber();
+
   const Cluster& root() const { return clusters_[0]; }
   Index leaf_count() const { return static_cast<Index>(leaves_.size()); }
   // The points of a leaf, as a range of order().

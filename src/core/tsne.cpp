@@ -4,8 +4,9 @@
 #include "tsne.h"
 
 #include <cmath>
-#include <cstdlib>
+#include <cstring>
 #include <numeric>
+#include <utility>
 
 #include "kernel.h"
 
@@ -15,163 +16,184 @@ namespace {
 constexpr float kStartSpread = 1e-4F;
 constexpr float kMomentum = 0.8F;
 constexpr float kLongestStep = 5;
-constexpr Index kLeavesPerTask = 8;
-constexpr double kWorkPerPoint = 4e3;
-float knob(const char* name, float value) { return getenv(name) ? atof(getenv(name)) : value; }
-
-// The root mean square distance from the centre.
-float spread_of(const Cluster& all) {
-  return std::sqrt((all.scatter[0][0] + all.scatter[1][1] + all.scatter[2][2]) / all.count);
-}
-
-// Points that coincide feel the same forces, and a flat map stays flat. Multiples of irrational
-// numbers part them evenly, with no random stream.
-void jitter(Places& places, int axes, float size) {
-  constexpr double kSteps[kMapAxes] = {0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    for (int a = 0; a < axes; ++a) {
-      places[i][a] += size * static_cast<float>(std::fmod(kSteps[a] * i, 1) - 0.5);
-    }
-  }
-}
-
-// Calls visit(position in the tree's order, repulsion) for every point, and returns Z.
-template <typename Visit>
-double survey(Team& team, const MapTree& tree, float opening, const Visit& visit) {
-  const Partition tasks(tree.leaf_count(), kLeavesPerTask);
-  std::vector<double> sums(tasks.count());
-  team.for_each(tasks.count(), kWorkPerPoint * tree.order().size(), [&](Index task, Team&) {
-    MapTree::Walker walker(tree, opening);
-    double sum = 0;
-    for (Index leaf = tasks[task].first; leaf < tasks[task].end(); ++leaf) {
-      const Repulsion repulsion = walker.at_leaf(leaf);
-      const Range members = tree.members(leaf);
-      for (Index lane = 0; lane < members.size; ++lane) {
-        sum += repulsion.density[lane] - 1;
-        visit(members.first + lane, repulsion.force_on(lane));
-      }
-    }
-    sums[task] = sum;
-  });
-  // Each point's own w = 1 leaves a rounding error, below which Z means nothing.
-  return std::max(std::accumulate(sums.begin(), sums.end(), 0.0), 1e-7 * tree.order().size());
-}
+// A wider opening than 0.6 leaves a measurably higher divergence.
+constexpr float kOpening = 0.55F;
+constexpr float kFinalOpening = 0.2F;
+// Iterations between regroupings of the tree, and between renumberings of the points.
+constexpr Index kRebuildInterval = 12;
+constexpr Index kRenumberInterval = 10 * kRebuildInterval;
+constexpr double kWorkPerPoint = 2e3;
 
 // Gradient descent with momentum, and a gain for each coordinate (Jacobs 1988).
 class Descent {
  public:
-  Descent(Team& team, const Affinities& affinities, int axes, Places& places)
+  Descent(Team& team, Affinities affinities, Places start, int axes)
       : team_(team),
-        affinities_(affinities),
+        affinities_(std::move(affinities)),
+        n_(static_cast<Index>(start.size())),
         axes_(axes),
-        places_(places),
-        tree_(team, places, axes),
-        forces_(places.size()) {}
+        places_(std::move(start)),
+        tree_(team, places_, axes),
+        origins_(n_),
+        repulsions_(n_),
+        packed_(n_ * packed_width(axes)) {
+    std::iota(origins_.begin(), origins_.end(), 0);
+    const float shrinkage = kStartSpread / spread();
+    for (Point& place : places_) place *= shrinkage;
+  }
 
-  void run(Index iterations, float exaggeration) {
-    motions_.assign(places_.size(), {Point{}, Point{} + 1});
-    const Index every = knob("EVERY", 8);
+  // Points that coincide feel the same forces, and a flat map stays flat. Multiples of irrational
+  // numbers part them evenly, by a `share` of the map's spread, with no random stream.
+  void jitter(float share) {
+    constexpr double kSteps[kMapAxes] = {0.8191725133961645, 0.671043606703789, 0.5497004779019703};
+    tree_.refit(team_, places_);
+    const float size = share * spread();
+    for (Index i = 0; i < n_; ++i) {
+      for (int a = 0; a < axes_; ++a) {
+        places_[i][a] += size * static_cast<float>(std::fmod(kSteps[a] * origins_[i], 1) - 0.5);
+      }
+    }
+  }
+
+  void run(Index iterations, double exaggeration) {
+    motions_.assign(n_, {Point{}, Point{} + 1});
     for (Index iteration = 0; iteration < iterations; ++iteration) {
-      if (iteration % every == 0) {
-        tree_.rebuild(team_, places_);
-      } else {
+      if (iteration % kRebuildInterval != 0) {
         tree_.refit(team_, places_);
+      } else {
+        tree_.rebuild(team_, places_);
+        if (iteration % kRenumberInterval == 0) renumber();
       }
       // The learning rate is n / exaggeration (Belkina et al. 2019) for a quarter of the gradient,
       // which leaves the attraction as the graph's weights give it.
-      move(static_cast<float>(places_.size() / (exaggeration * find_forces())));
+      move(static_cast<float>(n_ / (exaggeration * find_repulsions(kOpening))));
       team_.checkpoint(1);
     }
   }
 
- private:
-  struct Forces {
-    Point attraction;
-    Point repulsion;
-  };
+  // The divergence is sum p_ij log(p_ij / w_ij) + log Z.
+  Map finish() {
+    tree_.rebuild(team_, places_);
+    const double z = find_repulsions(kFinalOpening);
+    Places places(n_);
+    std::vector<double> terms(n_);
+    for_each_point([&](Index i) {
+      places[origins_[i]] = places_[i];
+      const Edges edges = affinities_[i];
+      for (Index e = 0; e < edges.size; ++e) {
+        const double p = static_cast<double>(edges.weights[e]) / n_;
+        terms[i] += p * std::log(p * (1.0 + squared_norm(places_[i] - places_[edges.ends[e]])));
+      }
+    });
+    const double divergence = std::accumulate(terms.begin(), terms.end(), std::log(z));
+    return {std::move(places), std::max(divergence, 0.0)};
+  }
 
+ private:
   struct Motion {
     Point velocity;
     Point gain;
   };
 
-  // Returns Z. In the tree's order, one point's neighbours are still in cache for the next.
-  double find_forces() {
-    const std::vector<std::int32_t>& order = tree_.order();
-    const auto last = static_cast<Index>(order.size()) - 1;
-    const auto attract = kernel().attract;
-    return survey(team_, tree_, knob("OPEN", 0.6F), [&](Index at, Point repulsion) {
-      const Index i = order[at];
-      const Edges upcoming = affinities_[order[std::min(at + 1, last)]];
-      forces_[at] = {attract(affinities_[i], upcoming, places_.data(), places_[i], axes_), repulsion};
+  // The root mean square distance from the centre, as the tree last measured it.
+  float spread() const {
+    const Cluster& all = tree_.root();
+    return std::sqrt((all.scatter[0][0] + all.scatter[1][1] + all.scatter[2][2]) / all.count);
+  }
+
+  template <typename Visit>
+  void for_each_point(const Visit& visit) {
+    const Partition tasks(n_, 256);
+    team_.for_each(tasks.count(), kWorkPerPoint * n_, [&](Index task, Team&) {
+      for (Index i = tasks[task].first; i < tasks[task].end(); ++i) visit(i);
     });
+  }
+
+  // In the tree's order, points that are near on the map are near in memory.
+  void renumber() {
+    const auto rearrange = [this](auto& values) {
+      const auto before = values;
+      for (Index i = 0; i < n_; ++i) values[i] = before[tree_.order()[i]];
+    };
+    rearrange(places_);
+    rearrange(motions_);
+    rearrange(origins_);
+    affinities_.renumber(team_, tree_.order());
+    tree_.renumber();
+  }
+
+  // Returns Z. It also packs the places, as the record that move() reads while it changes them.
+  double find_repulsions(float opening) {
+    const Partition tasks(tree_.leaf_count(), 8);
+    const Index width = packed_width(axes_);
+    std::vector<double> sums(tasks.count());
+    team_.for_each(tasks.count(), kWorkPerPoint * n_, [&](Index task, Team&) {
+      MapTree::Walker walker(tree_, opening);
+      double sum = 0;
+      for (Index leaf = tasks[task].first; leaf < tasks[task].end(); ++leaf) {
+        const Repulsion repulsion = walker.at_leaf(leaf);
+        const Range members = tree_.members(leaf);
+        for (Index lane = 0; lane < members.size; ++lane) {
+          const Index i = tree_.order()[members.first + lane];
+          sum += repulsion.density[lane] - 1;
+          repulsions_[i] = repulsion.force_on(lane);
+          for (Index a = 0; a < width; a += 2) {
+            std::memcpy(&packed_[i * width + a], reinterpret_cast<float*>(&places_[i]) + a, 2 * sizeof(float));
+          }
+        }
+      }
+      sums[task] = sum;
+    });
+    // Each point's own w = 1 leaves a rounding error, below which Z means nothing.
+    return std::max(std::accumulate(sums.begin(), sums.end(), 0.0), 1e-7 * n_);
   }
 
   void move(float repulsion_weight) {
     // Exaggeration can shrink a whole map toward a point. Forces are linear at that size, so
     // magnifying it about its centre changes nothing but the digits that are kept.
     const Point centre = tree_.root().centre;
-    const float zoom = std::max(1.0F, kStartSpread / std::max(spread_of(tree_.root()), 1e-12F));
-    const Partition tasks(static_cast<Index>(places_.size()), 1024);
-    team_.for_each(tasks.count(), 100.0 * places_.size(), [&](Index task, Team&) {
-      for (Index at = tasks[task].first; at < tasks[task].end(); ++at) {
-        const Index i = tree_.order()[at];
-        Motion& motion = motions_[i];
-        const Point downhill = repulsion_weight * forces_[at].repulsion - forces_[at].attraction;
-        motion.gain = choose(downhill * motion.velocity > 0, motion.gain + 0.2F,
-                             upper(motion.gain * 0.8F, Point{} + 0.01F));
-        Point step = kMomentum * motion.velocity + motion.gain * downhill;
-        const float squared_length = squared_norm(step);
-        if (squared_length > kLongestStep * kLongestStep) {
-          step *= kLongestStep / std::sqrt(squared_length);
-        }
-        motion.velocity = zoom * step;
-        places_[i] = zoom * (places_[i] - centre + step);
+    const float zoom = std::max(1.0F, kStartSpread / std::max(spread(), 1e-12F));
+    const auto attract = kernel().attract;
+    for_each_point([&](Index i) {
+      const Point downhill = repulsion_weight * repulsions_[i] -
+                             attract(affinities_[i], packed_.data(), places_[i], axes_);
+      Motion& motion = motions_[i];
+      motion.gain = choose(downhill * motion.velocity > 0, motion.gain + 0.2F,
+                           upper(motion.gain * 0.8F, Point{} + 0.01F));
+      Point step = kMomentum * motion.velocity + motion.gain * downhill;
+      const float squared_length = squared_norm(step);
+      if (squared_length > kLongestStep * kLongestStep) {
+        step *= kLongestStep / std::sqrt(squared_length);
       }
+      motion.velocity = zoom * step;
+      places_[i] = zoom * (places_[i] - centre + step);
     });
   }
 
   Team& team_;
-  const Affinities& affinities_;
+  Affinities affinities_;
+  Index n_;
   int axes_;
-  Places& places_;
+  Places places_;
   MapTree tree_;
-  std::vector<Forces> forces_;  // in the tree's order
+  std::vector<std::int32_t> origins_;  // the number that each point came with
   std::vector<Motion> motions_;
+  std::vector<Point> repulsions_;
+  std::vector<float> packed_;
 };
 
 }  // namespace
 
-void descend(Team& team, const Affinities& affinities, const Schedule& schedule, int axes,
-             Places& places) {
+Map descend(Team& team, Affinities affinities, Places start, int axes, const Schedule& schedule) {
   team.begin("Arranging the map", static_cast<double>(schedule.iterations));
-  const float shrinkage = kStartSpread / spread_of(MapTree(team, places, axes).root());
-  for (Point& place : places) place *= shrinkage;
-  jitter(places, axes, kStartSpread / 100);
-
+  Descent descent(team, std::move(affinities), std::move(start), axes);
   const Index early = std::min<Index>(schedule.iterations / 3, 250);
-  Descent descent(team, affinities, axes, places);
-  descent.run(early, static_cast<float>(schedule.exaggeration));
+  descent.jitter(1e-2F);
+  descent.run(early, schedule.exaggeration);
   // A tight cluster may now lie within the rounding error of its own position.
-  jitter(places, axes, 1e-5F * spread_of(MapTree(team, places, axes).root()));
+  descent.jitter(1e-5F);
   descent.run(schedule.iterations - early, 1);
-}
-
-// sum p_ij log(p_ij / w_ij) + log Z.
-double divergence(Team& team, const Affinities& affinities, int axes, const Places& places) {
-  team.begin("Measuring the map");
-  const MapTree tree(team, places, axes);
-  const auto n = static_cast<double>(places.size());
-  std::vector<double> terms(places.size());
-  const double z = survey(team, tree, 0.2F, [&](Index at, Point /*repulsion*/) {
-    const Index i = tree.order()[at];
-    const Edges edges = affinities[i];
-    for (Index e = 0; e < edges.size; ++e) {
-      const double p = edges.weights[e] / n;
-      terms[at] += p * std::log(p * (1.0 + squared_norm(places[i] - places[edges.ends[e]])));
-    }
-  });
-  return std::max(0.0, std::accumulate(terms.begin(), terms.end(), 0.0) + std::log(z));
+  return descent.finish();
 }
 
 Index neighbour_count(double perplexity, Index available) {

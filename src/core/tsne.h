@@ -14,12 +14,13 @@ struct Schedule {
   double exaggeration;  // multiplies p in the first third of the iterations, up to 250
 };
 
-// Descends KL(p | q) from `places`, whose scale does not matter.
-void descend(Team& team, const Affinities& affinities, const Schedule& schedule, int axes,
-             Places& places);
+struct Map {
+  Places places;
+  double divergence;  // KL(p | q)
+};
 
-// KL(p | q).
-double divergence(Team& team, const Affinities& affinities, int axes, const Places& places);
+// Descends the divergence from `start`, whose scale does not matter.
+Map descend(Team& team, Affinities affinities, Places start, int axes, const Schedule& schedule);
 
 // Places new points on the finished map of `fitted`, each as if it were the only one.
 Places place_on_map(Team& team, const Cloud& fitted, const Places& map, int axes,
