@@ -117,9 +117,8 @@ struct Kernel {
   // Adds `line`, times each value, to the lines of the run's rows.
   void (*scatter_line)(const SparseRun& run, SparseRun upcoming, const double* line, double* lines);
 
-  // The sum of weight w r over a point's edges (see map_forces.h). `upcoming` is only prefetched.
-  Point (*attract)(const Edges& edges, const Edges& upcoming, const Point* places, Point target,
-                   int axes);
+  // The sum of weight w r over a point's edges, with `places` packed (see map_forces.h).
+  Point (*attract)(const Edges& edges, const float* places, Point target, int axes);
   void (*repel)(const Leaf& targets, const Sources& sources, int axes, Repulsion& out);
   // Lists the positions of the values below `bar` in `found`, which has room for all; counts them.
   Index (*find_below)(const double* x, Index size, double bar, std::int32_t* found);
