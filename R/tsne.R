@@ -15,7 +15,7 @@
 #'    the current exaggeration. Repulsion is summed over a tree, so an iteration takes time in
 #'    proportion to `n log(n)`.
 #'
-#' Rows may be repeated. Large offsets and extreme units cost nothing.
+#' Rows may be repeated, and equal rows get one place. Large offsets and extreme units cost nothing.
 #'
 #' @section Repeatability:
 #' R's random stream is not used, and the result has the same bits for any `threads`. But the

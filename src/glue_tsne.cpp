@@ -37,19 +37,19 @@ Rcpp::NumericMatrix matrix_of(const prism::Places& places, int axes) {
 Rcpp::List cpp_tsne(SEXP points, SEXP start, const Rcpp::List& plan, const Rcpp::List& engine) {
   const prism::Cloud cloud = cloud_of(points);
   const int axes = Rf_ncols(start);
-  const auto perplexity = Rcpp::as<double>(plan["perplexity"]);
   const auto search = Rcpp::as<std::string>(plan["neighbours"]);
-  const prism::Schedule schedule{Rcpp::as<Index>(plan["iterations"]),
-                                 Rcpp::as<double>(plan["exaggeration"])};
-  const Index count = prism::neighbour_count(perplexity, cloud.size - 1);
+  const prism::Plan settings{Rcpp::as<double>(plan["perplexity"]),
+                             Rcpp::as<Index>(plan["iterations"]),
+                             Rcpp::as<double>(plan["exaggeration"])};
+  const Index count = prism::neighbour_count(settings.perplexity, cloud.size - 1);
   const bool exact =
       search == "auto" ? prism::exact_search_is_cheap(cloud.size, count) : search == "exact";
   Rcpp::NumericMatrix map;
   double divergence = 0;
   bridge::run(engine, [&](Team& team) {
-    prism::Affinities affinities(team, prism::nearest_others(team, cloud, count, exact),
-                                       perplexity);
-    const prism::Map found = prism::descend(team, std::move(affinities), places_of(start), axes, schedule);
+    const prism::Map found =
+        prism::find_map(team, cloud, prism::nearest_others(team, cloud, count, exact),
+                        places_of(start), axes, settings);
     divergence = found.divergence;
     map = matrix_of(found.places, axes);
   });
@@ -79,7 +79,8 @@ Rcpp::NumericMatrix cpp_neighbours(SEXP points, int count, bool exact, const Rcp
   bridge::run(engine, [&](Team& team) {
     const prism::Neighbours found = prism::nearest_others(team, cloud_of(points), count, exact);
     result = bridge::new_matrix(count, found.queries());
-    std::transform(found.ids.begin(), found.ids.end(), result.begin(), [](int id) { return id + 1; });
+    std::transform(found.ids.begin(), found.ids.end(), result.begin(),
+                   [](int id) { return id + 1; });
   });
   return result;
 }

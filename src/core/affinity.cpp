@@ -54,7 +54,7 @@ Affinities::Affinities(Team& team, Neighbours neighbours, double perplexity)
     : rows_(neighbours.queries()) {
   const Index n = neighbours.queries();
   const Index count = neighbours.count;
-  const std::vector<std::int32_t>& ids = neighbours.ids;
+  const Ids& ids = neighbours.ids;
   std::vector<double>& conditional = neighbours.squared_distances;
   const Partition tasks(n, 256);
   const double work = volume(n, count, 500);
@@ -92,7 +92,8 @@ Affinities::Affinities(Team& team, Neighbours neighbours, double perplexity)
     std::vector<std::pair<std::int32_t, double>> own(count);
     for (Index i = tasks[task].first; i < tasks[task].end(); ++i) {
       for (Index j = 0; j < count; ++j) own[j] = {ids[i * count + j], conditional[i * count + j]};
-      std::sort(own.begin(), own.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+      std::sort(own.begin(), own.end(),
+                [](const auto& a, const auto& b) { return a.first < b.first; });
       Range& row = rows_[i];
       Index written = row.first;
       for (Index j = 0, read = row.first + count; j < count || read < row.end();) {
@@ -110,9 +111,9 @@ Affinities::Affinities(Team& team, Neighbours neighbours, double perplexity)
   });
 }
 
-void Affinities::renumber(Team& team, const std::vector<std::int32_t>& order) {
+void Affinities::renumber(Team& team, const Ids& order) {
   const auto n = static_cast<Index>(order.size());
-  std::vector<std::int32_t> numbers(n);
+  Ids numbers(n);
   std::vector<Range> rows(n);
   Index room = 0;
   for (Index i = 0; i < n; ++i) {

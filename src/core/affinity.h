@@ -22,11 +22,11 @@ class Affinities {
   }
 
   // Gives point order[i] the number i.
-  void renumber(Team& team, const std::vector<std::int32_t>& order);
+  void renumber(Team& team, const Ids& order);
 
  private:
   std::vector<Range> rows_;
-  std::vector<std::int32_t> ends_;
+  Ids ends_;
   std::vector<float> weights_;
 };
 

@@ -30,7 +30,8 @@ PRISM_INLINE float total(Floats value) {
 
 // Two adjacent coordinates of a vector's worth of points. Each pair is fetched as one 64-bit word,
 // which halves the loads; gather instructions are slower than that on many processors.
-PRISM_INLINE void gather_pairs(const float* places, Index width, const std::int32_t* ends, Floats* out) {
+PRISM_INLINE void gather_pairs(const float* places, Index width, const std::int32_t* ends,
+                               Floats* out) {
   constexpr Index kLow = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? 0 : 1;
   Words words[2];
   PRISM_UNROLL
@@ -50,8 +51,7 @@ PRISM_INLINE void gather_pairs(const float* places, Index width, const std::int3
 }
 
 template <Index Axes>
-PRISM_INLINE Point attract_in(const Edges& edges, const float* places,
-                              Point target) {
+PRISM_INLINE Point attract_in(const Edges& edges, const float* places, Point target) {
   constexpr float kLaneNumbers[kLeafSize] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
   Floats force[kMapAxes] = {};
   for (Index at = 0; at < edges.size; at += kFloatLanes) {
@@ -76,10 +76,8 @@ PRISM_INLINE Point attract_in(const Edges& edges, const float* places,
   return Point{total(force[0]), total(force[1]), Axes > 2 ? total(force[2]) : 0};
 }
 
-PRISM_TARGET inline Point attract(const Edges& edges, const float* places,
-                                  Point target, int axes) {
-  return axes > 2 ? attract_in<3>(edges, places, target)
-                  : attract_in<2>(edges, places, target);
+PRISM_TARGET inline Point attract(const Edges& edges, const float* places, Point target, int axes) {
+  return axes > 2 ? attract_in<3>(edges, places, target) : attract_in<2>(edges, places, target);
 }
 
 // One vector of targets, and their running sums.

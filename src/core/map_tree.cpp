@@ -134,7 +134,8 @@ void MapTree::measure_parent(Index node) {
   const Point between = b.centre - a.centre;
   const float share = b.count / (a.count + b.count);
   Cluster both{a.centre + between * share, {}, a.count + b.count, 0};
-  for (int axis = 0; axis < kMapAxes; ++axis) both.scatter[axis] = a.scatter[axis] + b.scatter[axis];
+  for (int axis = 0; axis < kMapAxes; ++axis)
+    both.scatter[axis] = a.scatter[axis] + b.scatter[axis];
   add_scatter(both, between, a.count * share);
 
   const Point low = nodes_[node].low = lower(nodes_[child].low, nodes_[child + 1].low);

@@ -1,164 +1,18 @@
-// Queries meet a cell of points in one matrix product, by |a - b|^2 = |a|^2 + |b|^2 - 2 a'b. That
-// form cancels badly far from the origin, so it only screens: with the lengths shrunk by its
-// rounding error it is a lower bound, and the few pairs that pass are measured directly.
-
 #include "neighbours.h"
 
 #include <cmath>
-#include <limits>
-#include <numeric>
 
-#include "kernel.h"
-#include "product.h"
+#include "neighbour_search.h"
 
 namespace prism {
 namespace {
 
-using Ids = std::vector<std::int32_t>;
+using namespace neighbour_search;
 
-constexpr Index kTile = 256;  // points, and queries, in one product
 constexpr int kLloydSteps = 3;
 constexpr Index kLeastProbes = 96;
 // The nearest cells are searched before the rest, so that the screen is tight early.
 constexpr Index kFirstProbes = 6;
-
-// Items 0 to size - 1, sorted by their group.
-struct Groups {
-  template <typename GroupOf>
-  Groups(Index size, Index groups, const GroupOf& group_of) : starts(groups + 2), items(size) {
-    for (Index i = 0; i < size; ++i) ++starts[group_of(i) + 2];
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    for (Index i = 0; i < size; ++i) items[starts[group_of(i) + 1]++] = static_cast<std::int32_t>(i);
-  }
-
-  Index count() const { return static_cast<Index>(starts.size()) - 2; }
-  Range operator[](Index group) const { return {starts[group], starts[group + 1] - starts[group]}; }
-
-  std::vector<Index> starts;
-  Ids items;
-};
-
-ConstVectorMap point(const Cloud& cloud, Index i) { return {cloud[i], cloud.dims}; }
-
-double shrunk_length(const Cloud& cloud, Index i) {
-  const double rounding = 4 * std::numeric_limits<double>::epsilon() * (cloud.dims + 2);
-  return (1 - rounding) * point(cloud, i).squaredNorm();
-}
-
-// A cloud in cells. Its columns are (b, |b|^2), to be multiplied by (-2 a, 1).
-struct Cells {
-  Cells(const Cloud& cloud, Groups cells)
-      : groups(std::move(cells)), columns(allocate(cloud.dims + 1, cloud.size)) {
-    for (Index i = 0; i < cloud.size; ++i) {
-      columns.col(i).head(cloud.dims) = point(cloud, groups.items[i]);
-      columns(cloud.dims, i) = shrunk_length(cloud, groups.items[i]);
-    }
-  }
-
-  Groups groups;
-  Matrix columns;
-};
-
-// The search for some queries, which are numbered here from 0.
-class Search {
- public:
-  // If `own`, the queries are the cloud itself, and none is its own neighbour.
-  Search(const Cells& cells, const Cloud& queries, Ids ids, Index count, bool own)
-      : cells_(cells),
-        ids_(std::move(ids)),
-        queries_(queries),
-        count_(count),
-        own_(own),
-        best_(ids_.size() * count, {std::numeric_limits<double>::infinity(), 0}),
-        lengths_(ids_.size()),
-        factors_(queries.dims + 1, kTile),
-        bounds_(kTile, kTile) {
-    for (std::size_t q = 0; q < ids_.size(); ++q) lengths_[q] = shrunk_length(queries, ids_[q]);
-  }
-
-  void visit(Team& team, Index cell, const Ids& visitors) {
-    const Range members = cells_.groups[cell];
-    for (Index first = members.first; first < members.end(); first += kTile) {
-      const Range tile{first, std::min(kTile, members.end() - first)};
-      for (const std::int32_t q : visitors) {
-        // Nothing improves on duplicates.
-        if (best_[q * count_].distance > 0) waiting_.push_back(q);
-        if (waiting_.size() == kTile) compare(team, tile);
-      }
-      if (!waiting_.empty()) compare(team, tile);
-    }
-  }
-
-  void finish(Neighbours& out) {
-    for (std::size_t q = 0; q < ids_.size(); ++q) {
-      Candidate* best = &best_[q * count_];
-      std::sort(best, best + count_, [](const Candidate& a, const Candidate& b) {
-        return a.distance < b.distance || (a.distance == b.distance && a.id < b.id);
-      });
-      for (Index j = 0; j < count_; ++j) {
-        out.ids[ids_[q] * count_ + j] = best[j].id;
-        out.squared_distances[ids_[q] * count_ + j] = best[j].distance;
-      }
-    }
-  }
-
- private:
-  struct Candidate {
-    double distance;
-    std::int32_t id;
-  };
-
-  void compare(Team& team, Range tile) {
-    const Index dims = queries_.dims;
-    const auto width = static_cast<Index>(waiting_.size());
-    for (Index j = 0; j < width; ++j) {
-      factors_.col(j).head(dims) = -2 * point(queries_, ids_[waiting_[j]]);
-      factors_(dims, j) = 1;
-    }
-    multiply(team, Operand(cells_.columns.middleCols(tile.first, tile.size)).t(),
-             factors_.leftCols(width), bounds_.topLeftCorner(tile.size, width));
-    std::int32_t passed[kTile];
-    for (Index j = 0; j < width; ++j) {
-      const std::int32_t q = waiting_[j];
-      Candidate* best = &best_[q * count_];
-      const double* bounds = &bounds_(0, j);
-      const Index found = kernel().find_below(bounds, tile.size, best->distance - lengths_[q], passed);
-      for (Index i = 0; i < found; ++i) {
-        const Index at = tile.first + passed[i];
-        const std::int32_t id = cells_.groups.items[at];
-        if (bounds[passed[i]] >= best->distance - lengths_[q] || (own_ && id == ids_[q])) continue;
-        const double distance =
-            (cells_.columns.col(at).head(dims) - point(queries_, ids_[q])).squaredNorm();
-        if (distance < best->distance) replace_farthest(best, {distance, id});
-      }
-    }
-    waiting_.clear();
-  }
-
-  // Each query's candidates form a heap with the farthest on top.
-  void replace_farthest(Candidate* heap, Candidate nearer) const {
-    Index hole = 0;
-    for (Index child = 1; child < count_; child = 2 * hole + 1) {
-      const Index sibling = std::min(child + 1, count_ - 1);
-      child += static_cast<Index>(heap[sibling].distance > heap[child].distance);
-      if (heap[child].distance <= nearer.distance) break;
-      heap[hole] = heap[child];
-      hole = child;
-    }
-    heap[hole] = nearer;
-  }
-
-  const Cells& cells_;
-  Ids ids_;
-  Cloud queries_;
-  Index count_;
-  bool own_;
-  std::vector<Candidate> best_;
-  std::vector<double> lengths_;
-  Ids waiting_;
-  Matrix factors_;
-  Matrix bounds_;
-};
 
 Neighbours room_for(Index queries, Index count) {
   return {count, Ids(queries * count), std::vector<double>(queries * count)};
@@ -232,7 +86,8 @@ Neighbours search_nearest_cells(Team& team, const Cloud& cloud, Index count) {
     const std::int32_t* ids = &cells.groups.items[tasks[task].first];
     const Index size = tasks[task].size;
     const Groups visits(size * width, 2 * cell_count, [&](Index i) {
-      return probes[ids[i / width] * width + i % width] + (i % width < kFirstProbes ? 0 : cell_count);
+      return probes[ids[i / width] * width + i % width] +
+             (i % width < kFirstProbes ? 0 : cell_count);
     });
     Search search(cells, cloud, Ids(ids, ids + size), count, true);
     Ids visitors;
@@ -257,6 +112,31 @@ Neighbours nearest(Team& team, const Cloud& cloud, const Cloud& queries, Index c
 Neighbours nearest_others(Team& team, const Cloud& cloud, Index count, bool exact) {
   return exact ? search_all(team, cloud, cloud, count, true)
                : search_nearest_cells(team, cloud, count);
+}
+
+bool is_repeat(const Cloud& queries, const Neighbours& neighbours, Index query, Index rank) {
+  const double* distances = &neighbours.squared_distances[query * neighbours.count];
+  return distances[rank] <=
+         1e-28 * point(queries, query).squaredNorm() + 1e-20 * distances[neighbours.count - 1];
+}
+
+// Union-find, since a point may have more repeats than neighbours.
+Ids first_repeats(const Cloud& cloud, const Neighbours& neighbours) {
+  Ids first(cloud.size);
+  std::iota(first.begin(), first.end(), 0);
+  const auto root = [&](std::int32_t i) {
+    while (first[i] != i) i = first[i] = first[first[i]];
+    return i;
+  };
+  for (std::int32_t i = 0; i < cloud.size; ++i) {
+    for (Index j = 0; j < neighbours.count && is_repeat(cloud, neighbours, i, j); ++j) {
+      const std::int32_t mine = root(i);
+      const std::int32_t theirs = root(neighbours.ids[i * neighbours.count + j]);
+      first[std::max(mine, theirs)] = std::min(mine, theirs);
+    }
+  }
+  for (std::int32_t i = 0; i < cloud.size; ++i) first[i] = root(i);
+  return first;
 }
 
 bool exact_search_is_cheap(Index size, Index count) {

@@ -10,6 +10,8 @@
 
 namespace prism {
 
+using Ids = std::vector<std::int32_t>;
+
 // Observations, stored one after another. Their squared lengths must be finite.
 struct Cloud {
   const double* values;
@@ -22,7 +24,7 @@ struct Cloud {
 // `count` neighbours of each query, nearest first.
 struct Neighbours {
   Index count;
-  std::vector<std::int32_t> ids;
+  Ids ids;
   std::vector<double> squared_distances;
 
   Index queries() const { return static_cast<Index>(ids.size()) / count; }
@@ -34,6 +36,12 @@ Neighbours nearest(Team& team, const Cloud& cloud, const Cloud& queries, Index c
 // Each point's neighbours among the others. Unless `exact`, a point is compared only with the
 // members of the k-means cells whose centres are nearest to it (an inverted file).
 Neighbours nearest_others(Team& team, const Cloud& cloud, Index count, bool exact);
+
+// Whether a query equals its neighbour of some rank, but for rounding.
+bool is_repeat(const Cloud& queries, const Neighbours& neighbours, Index query, Index rank);
+
+// For each point, the first one that equals it, given the result of nearest_others().
+Ids first_repeats(const Cloud& cloud, const Neighbours& neighbours);
 
 // Whether the exact search among `size` points is about as fast as the other.
 bool exact_search_is_cheap(Index size, Index count);

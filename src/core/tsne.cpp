@@ -71,6 +71,18 @@ class Descent {
     }
   }
 
+  // Moves equal points to their mean place. Among many, only the accident of which were taken as
+  // neighbours sets them apart, and it would draw rings that are not in the data.
+  void unite(const Ids& first) {
+    Places means(n_);
+    std::vector<float> counts(n_);
+    for (Index i = 0; i < n_; ++i) {
+      const Index group = first[origins_[i]];
+      means[group] += (places_[i] - means[group]) / ++counts[group];
+    }
+    for (Index i = 0; i < n_; ++i) places_[i] = means[first[origins_[i]]];
+  }
+
   // The divergence is sum p_ij log(p_ij / w_ij) + log Z.
   Map finish() {
     tree_.rebuild(team_, places_);
@@ -138,7 +150,8 @@ class Descent {
           sum += repulsion.density[lane] - 1;
           repulsions_[i] = repulsion.force_on(lane);
           for (Index a = 0; a < width; a += 2) {
-            std::memcpy(&packed_[i * width + a], reinterpret_cast<float*>(&places_[i]) + a, 2 * sizeof(float));
+            std::memcpy(&packed_[i * width + a], reinterpret_cast<float*>(&places_[i]) + a,
+                        2 * sizeof(float));
           }
         }
       }
@@ -176,7 +189,7 @@ class Descent {
   int axes_;
   Places places_;
   MapTree tree_;
-  std::vector<std::int32_t> origins_;  // the number that each point came with
+  Ids origins_;  // the number that each point came with
   std::vector<Motion> motions_;
   std::vector<Point> repulsions_;
   std::vector<float> packed_;
@@ -184,15 +197,19 @@ class Descent {
 
 }  // namespace
 
-Map descend(Team& team, Affinities affinities, Places start, int axes, const Schedule& schedule) {
-  team.begin("Arranging the map", static_cast<double>(schedule.iterations));
+Map find_map(Team& team, const Cloud& cloud, Neighbours neighbours, Places start, int axes,
+             const Plan& plan) {
+  const Ids first = first_repeats(cloud, neighbours);
+  Affinities affinities(team, std::move(neighbours), plan.perplexity);
+  team.begin("Arranging the map", static_cast<double>(plan.iterations));
   Descent descent(team, std::move(affinities), std::move(start), axes);
-  const Index early = std::min<Index>(schedule.iterations / 3, 250);
+  const Index early = std::min<Index>(plan.iterations / 3, 250);
   descent.jitter(1e-2F);
-  descent.run(early, schedule.exaggeration);
+  descent.run(early, plan.exaggeration);
   // A tight cluster may now lie within the rounding error of its own position.
   descent.jitter(1e-5F);
-  descent.run(schedule.iterations - early, 1);
+  descent.run(plan.iterations - early, 1);
+  descent.unite(first);
   return descent.finish();
 }
 

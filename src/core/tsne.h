@@ -9,7 +9,8 @@
 
 namespace prism {
 
-struct Schedule {
+struct Plan {
+  double perplexity;
   Index iterations;
   double exaggeration;  // multiplies p in the first third of the iterations, up to 250
 };
@@ -19,8 +20,10 @@ struct Map {
   double divergence;  // KL(p | q)
 };
 
-// Descends the divergence from `start`, whose scale does not matter.
-Map descend(Team& team, Affinities affinities, Places start, int axes, const Schedule& schedule);
+// Descends the divergence from `start`, whose scale does not matter. `neighbours` come from
+// nearest_others(). Points that are equal get one place.
+Map find_map(Team& team, const Cloud& cloud, Neighbours neighbours, Places start, int axes,
+             const Plan& plan);
 
 // Places new points on the finished map of `fitted`, each as if it were the only one.
 Places place_on_map(Team& team, const Cloud& fitted, const Places& map, int axes,

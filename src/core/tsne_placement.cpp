@@ -21,7 +21,7 @@ class Newcomer {
       : map_(map), ids_(ids), p_(p), count_(count) {}
 
   // The cost has a minimum near each group of neighbours, so the descent starts on the neighbour
-  // where it is least attracted elsewhere.
+  // where the first sum is least.
   Point settle(MapTree::Walker& walker) const {
     Point place = map_[ids_[0]];
     double least = std::numeric_limits<double>::infinity();
@@ -82,13 +82,6 @@ class Newcomer {
   Index count_;
 };
 
-// Whether a point is its nearest neighbour over again, but for the rounding of its scores.
-bool is_repeat(const double* point, Index dims, const double* squared_distances, Index count) {
-  double squared_length = 0;
-  for (Index a = 0; a < dims; ++a) squared_length += point[a] * point[a];
-  return squared_distances[0] <= 1e-24 * squared_length + 1e-12 * squared_distances[count - 1];
-}
-
 }  // namespace
 
 Places place_on_map(Team& team, const Cloud& fitted, const Places& map, int axes,
@@ -104,11 +97,10 @@ Places place_on_map(Team& team, const Cloud& fitted, const Places& map, int axes
     double* p = alone.scratch(count);
     for (Index i = tasks[task].first; i < tasks[task].end(); ++i) {
       const std::int32_t* ids = &neighbours.ids[i * count];
-      const double* distances = &neighbours.squared_distances[i * count];
-      if (is_repeat(arrivals[i], arrivals.dims, distances, count)) {
+      if (is_repeat(arrivals, neighbours, i, 0)) {
         places[i] = map[ids[0]];
       } else {
-        calibrate(distances, count, perplexity, p);
+        calibrate(&neighbours.squared_distances[i * count], count, perplexity, p);
         places[i] = Newcomer(map, ids, p, count).settle(walker);
       }
       alone.checkpoint(1);
