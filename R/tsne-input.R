@@ -12,7 +12,7 @@ check_perplexity <- function(perplexity, most = Inf, n = NULL) {
   if (perplexity <= most) return(invisible())
   abort_argument(
     "perplexity", sprintf("at most %s for %s", format_count(most), count_of(n, "observation")),
-    perplexity, i = "It counts each one's neighbours; a third of the observations or fewer is usual."
+    perplexity, i = "It counts each one's neighbours; a third of the rows or fewer is usual."
   )
 }
 
@@ -62,7 +62,7 @@ mappable_transform <- function(input, settings, engine) {
     )
   }
   if (max(transform$spread) == 0) {
-    abort_prism("constant", sprintf("Every %s of `x` is the same, so there is nothing to map.", noun))
+    abort_prism("constant", sprintf("Every %s of `x` is the same, so there is no map.", noun))
   }
   if (isTRUE(settings$scale)) transform <- treat_constants(transform, settings$constant)
   add_variances(transform)

@@ -37,7 +37,8 @@ predict.prism_tsne <- function(object, newdata, ..., perplexity = min(object$per
     )
   }
   check_memory(
-    ncol(arrivals) * 4.5 * perplexity, sprintf("Placing %s", count_of(ncol(arrivals), "observation")),
+    ncol(arrivals) * 4.5 * perplexity,
+    sprintf("Placing %s", count_of(ncol(arrivals), "observation")),
     "Use a smaller `perplexity`, or predict fewer observations at a time."
   )
   fitted <- !is.na(object$x[, 1L])

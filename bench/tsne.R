@@ -27,7 +27,8 @@ cases <- list(
   usps = function() pca(load_object("usps", "zip.train.RData")[, -1], 50)$x,
   pbmc = function() {
     loadNamespace("Matrix")
-    pca(log_normalised(load_object("singlecell", "PBMC_sc.RData")$toc), 50, observations = "columns")$x
+    logs <- log_normalised(load_object("singlecell", "PBMC_sc.RData")$toc)
+    pca(logs, 50, observations = "columns")$x
   },
   large = function() dense(100000, 50)
 )
@@ -71,7 +72,7 @@ for (case in match.arg(chosen, names(cases), several.ok = TRUE)) {
   set.seed(1)
   x <- cases[[case]]()
   large <- nrow(x) > 10000
-  # Rtsne would take a quarter of an hour on the large case.
+  # Rtsne is too slow for the large case.
   rivals <- if (!"--only-ours" %in% arguments) if (large) "openTSNE" else names(peers)
   runs <- c(list(prismpca = timed(tsne(x, threads = threads)$x)),
             lapply(setNames(nm = rivals), run_peer, case, x))

@@ -32,7 +32,8 @@ test_that("the map is a minimum of the exact divergence, on every instruction se
 
 test_that("a curve is laid out in order, from its first component", {
   along <- seq(0, 1, length.out = 300)
-  expect_gt(cor(tsne(cbind(3 * along, sin(6 * along)), 1)$x[, 1], along, method = "spearman"), 0.999)
+  wave <- cbind(3 * along, sin(6 * along))
+  expect_gt(cor(tsne(wave, 1)$x[, 1], along, method = "spearman"), 0.999)
   expect_gt(cor(tsne(along)$x[, 1], along), 0.99)
 })
 
