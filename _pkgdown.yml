@@ -39,6 +39,12 @@ reference:
   - shrink_covariance
   - shrink_mean
   - gaussian_fit
+- title: Map neighbours
+  contents:
+  - tsne
+  - predict.prism_tsne
+  - plot.prism_tsne
+  - print.prism_tsne
 - title: Settings and data
   contents:
   - prismpca-package
