@@ -69,3 +69,15 @@ cpp_reconstruct <- function(scores, basis, transposed, engine) {
     .Call(`_prismpca_cpp_reconstruct`, scores, basis, transposed, engine)
 }
 
+cpp_tsne <- function(points, start, plan, engine) {
+    .Call(`_prismpca_cpp_tsne`, points, start, plan, engine)
+}
+
+cpp_place_on_map <- function(fitted, map, arrivals, perplexity, engine) {
+    .Call(`_prismpca_cpp_place_on_map`, fitted, map, arrivals, perplexity, engine)
+}
+
+cpp_neighbours <- function(points, count, exact, engine) {
+    .Call(`_prismpca_cpp_neighbours`, points, count, exact, engine)
+}
+

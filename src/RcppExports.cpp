@@ -220,6 +220,46 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_tsne
+Rcpp::List cpp_tsne(SEXP points, SEXP start, const Rcpp::List& plan, const Rcpp::List& engine);
+RcppExport SEXP _prismpca_cpp_tsne(SEXP pointsSEXP, SEXP startSEXP, SEXP planSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type start(startSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_tsne(points, start, plan, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_place_on_map
+Rcpp::NumericMatrix cpp_place_on_map(SEXP fitted, SEXP map, SEXP arrivals, double perplexity, const Rcpp::List& engine);
+RcppExport SEXP _prismpca_cpp_place_on_map(SEXP fittedSEXP, SEXP mapSEXP, SEXP arrivalsSEXP, SEXP perplexitySEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type fitted(fittedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type map(mapSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type arrivals(arrivalsSEXP);
+    Rcpp::traits::input_parameter< double >::type perplexity(perplexitySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_place_on_map(fitted, map, arrivals, perplexity, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_neighbours
+Rcpp::NumericMatrix cpp_neighbours(SEXP points, int count, bool exact, const Rcpp::List& engine);
+RcppExport SEXP _prismpca_cpp_neighbours(SEXP pointsSEXP, SEXP countSEXP, SEXP exactSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< bool >::type exact(exactSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_neighbours(points, count, exact, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_prismpca_cpp_instruction_sets", (DL_FUNC) &_prismpca_cpp_instruction_sets, 0},
@@ -239,6 +279,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prismpca_cpp_eigen", (DL_FUNC) &_prismpca_cpp_eigen, 3},
     {"_prismpca_cpp_project", (DL_FUNC) &_prismpca_cpp_project, 5},
     {"_prismpca_cpp_reconstruct", (DL_FUNC) &_prismpca_cpp_reconstruct, 4},
+    {"_prismpca_cpp_tsne", (DL_FUNC) &_prismpca_cpp_tsne, 4},
+    {"_prismpca_cpp_place_on_map", (DL_FUNC) &_prismpca_cpp_place_on_map, 5},
+    {"_prismpca_cpp_neighbours", (DL_FUNC) &_prismpca_cpp_neighbours, 4},
     {NULL, NULL, 0}
 };
 
