@@ -43,7 +43,7 @@ where its similarities on the map best match them. The map does not change, and 
 do not affect one another, so the place of each is the same whatever comes with it.
 }
 \details{
-An observation that equals a fitted one gets its place (the first one's, if there are several).
+An observation that equals a fitted one gets its place.
 One that is unlike any still lands beside its nearest neighbours: a map can't show that something
 is new. Variables are matched as in \code{\link[=predict.prism_pca]{predict.prism_pca()}}.
 }

@@ -90,7 +90,7 @@ the current exaggeration. Repulsion is summed over a tree, so an iteration takes
 proportion to \verb{n log(n)}.
 }
 
-Rows may be repeated. Large offsets and extreme units cost nothing.
+Rows may be repeated, and equal rows get one place. Large offsets and extreme units cost nothing.
 }
 
 \section{Repeatability}{
