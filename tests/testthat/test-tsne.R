@@ -94,8 +94,13 @@ test_that("offsets, extreme units and a wild value cost nothing", {
 test_that("a long descent can be interrupted, and names its stages", {
   withr::local_options(rlang_interactive = TRUE, cli.progress_show_after = 0, cli.dynamic = FALSE)
   x <- clusters(1000, 3)
+  stopped <- FALSE
+  # cli may draw the bar once more as it closes it.
   stop_here <- function(message) {
-    if (grepl("Arranging the map [0-9]+%", conditionMessage(message))) stop("seen enough")
+    if (!stopped && grepl("Arranging the map [0-9]+%", conditionMessage(message))) {
+      stopped <<- TRUE
+      stop("seen enough")
+    }
     invokeRestart("muffleMessage")
   }
   expect_error(
