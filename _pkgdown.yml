@@ -51,6 +51,12 @@ reference:
   - predict.prism_regression
   - summary.prism_regression
   - plot.prism_regression
+- title: Map neighbours
+  contents:
+  - tsne
+  - predict.prism_tsne
+  - plot.prism_tsne
+  - print.prism_tsne
 - title: Settings and data
   contents:
   - prismpca-package

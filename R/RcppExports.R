@@ -81,3 +81,15 @@ cpp_block_product <- function(input, transform, request, engine) {
     .Call(`_prismpca_cpp_block_product`, input, transform, request, engine)
 }
 
+cpp_tsne <- function(points, start, plan, engine) {
+    .Call(`_prismpca_cpp_tsne`, points, start, plan, engine)
+}
+
+cpp_place_on_map <- function(fitted, map, arrivals, perplexity, engine) {
+    .Call(`_prismpca_cpp_place_on_map`, fitted, map, arrivals, perplexity, engine)
+}
+
+cpp_neighbours <- function(points, count, exact, engine) {
+    .Call(`_prismpca_cpp_neighbours`, points, count, exact, engine)
+}
+
