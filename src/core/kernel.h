@@ -84,6 +84,16 @@ struct Affine {
   const double* factor;
 };
 
+// Strip loops take this many observations at a time, contiguous for each variable.
+constexpr Index kStripHeight = 64;
+
+// (gamma a'b + offset)^degree, for a = m + u and b = m + v, is a power of
+//   base + u_term + v_term + gamma u'v,  base = gamma m'm + offset,  u_term = gamma m'u.
+struct Power {
+  int degree;
+  double base;
+};
+
 struct Kernel {
   const char* name;
   Index panel;
@@ -115,6 +125,13 @@ struct Kernel {
   void (*gather_lines)(const SparseRun& run, SparseRun upcoming, const double* lines, double* sum);
   // Adds `line`, times each value, to the lines of the run's rows.
   void (*scatter_line)(const SparseRun& run, SparseRun upcoming, const double* line, double* lines);
+  // sum += the strips of the run's rows, each times its value.
+  void (*gather_strips)(const SparseRun& run, const double* strips, double* sum);
+
+  // Each of `dots` becomes exp(2 dot - u_terms[i] - v_term) - less.
+  void (*gaussian)(const double* u_terms, double v_term, double less, Index size, double* dots);
+  // Each of `dots` becomes k(a, b) - k(a, m) - k(m, b) + k(m, m), for the polynomial k.
+  void (*polynomial)(const double* u_terms, double v_term, Power power, Index size, double* dots);
 
   // Replaces NaN by fill[i * fill_step], where `fill_step` is 0 or 1.
   void (*replace_nan)(const double* x, Index size, const double* fill, Index fill_step,

@@ -7,7 +7,9 @@
 #include "kernel_columns.h"
 #include "kernel_narrow.h"
 #include "kernel_product.h"
+#include "kernel_similarity.h"
 #include "kernel_sparse.h"
+#include "kernel_strips.h"
 #include "kernel_values.h"
 
 namespace prism {
@@ -27,6 +29,9 @@ constexpr Kernel make_kernel(const char* name) {
           add_symmetric,
           gather_lines,
           scatter_line,
+          gather_strips,
+          gaussian,
+          polynomial,
           replace_nan,
           widen,
           standardize_variable,

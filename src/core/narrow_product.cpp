@@ -157,4 +157,25 @@ void add_narrow_round_trip(Team& alone, const Operand& a, const ConstMatrixRef& 
   });
 }
 
+void add_narrow_mirrored(Team& alone, const Operand& a, const ConstMatrixRef& b, MatrixRef c) {
+  const Partition panels = panels_of(a.rows(), 2 * b.cols());
+  Eigen::Matrix<double, kNarrowGroup, Eigen::Dynamic> weights(kNarrowGroup, b.cols());
+  Eigen::Matrix<double, kNarrowGroup, Eigen::Dynamic> dots(kNarrowGroup, b.cols());
+  for (Index p = 0; p < panels.count(); ++p) {
+    const Range rows = panels[p];
+    for_each_group(alone, a.middle_rows(rows), [&](NarrowProduct& product, Range group) {
+      // Each of the two products fetches half of the next group.
+      NarrowProduct second = product;
+      for (Index j = 0; j < kNarrowGroup; ++j) {
+        (j % 2 == 0 ? second : product).upcoming[j] = product.columns[j];
+      }
+      find_dots(product, b.middleRows(rows.first, rows.size), dots.data());
+      c.middleRows(group.first, group.size) += dots.topRows(group.size);
+      if (group.size < kNarrowGroup) weights.setZero();
+      weights.topRows(group.size) = b.middleRows(group.first, group.size);
+      add_weighted(second, weights.data(), c.middleRows(rows.first, rows.size));
+    });
+  }
+}
+
 }  // namespace prism

@@ -22,6 +22,10 @@ using Adjustment = std::function<void(Index first, MatrixRef rows)>;
 void add_narrow_round_trip(Team& alone, const Operand& a, const ConstMatrixRef& b,
                            const Adjustment& adjust, MatrixRef c);
 
+// c += (l + l') b on one thread, where the square l is zero but for its first columns, `a`. Each
+// value of `a` is read from memory once.
+void add_narrow_mirrored(Team& alone, const Operand& a, const ConstMatrixRef& b, MatrixRef c);
+
 }  // namespace prism
 
 #endif  // PRISMPCA_CORE_NARROW_PRODUCT_H_

@@ -21,6 +21,8 @@ class SparseData : public Data {
   double gram_times_cost(Index width) const override;
   void observation_squares(Team& team, VectorRef out) const override;
 
+  const SparseForm& form() const { return form_; }
+
  private:
   class Lines;
 
