@@ -32,7 +32,14 @@ autoplot.prism_pca <- function(object, type = NULL, ...) { # nolint: name_linter
     if (!is.null(classic)) return(classic)
     type <- if (is.null(object[["x"]]) || varying_count(object) < 2L) "scree" else "scores"
   }
-  figure <- build_figure(object, type, arguments)
+  gg_figure(build_figure(object, type, arguments), arguments)
+}
+
+#' A figure as a ggplot
+#' @param figure A figure.
+#' @param arguments List: the user's.
+#' @noRd
+gg_figure <- function(figure, arguments) {
   several <- length(figure$panels) > 1L
   panels <- if (several) with_facet_columns(figure$panels) else figure$panels
   first <- panels[[1L]]

@@ -87,16 +87,34 @@
 plot.prism_pca <- function(x, type = c("scree", "scores", "loadings", "biplot", "distances",
                                        "images", "barplot", "lines"), ...) {
   arguments <- list(...)
-  marks <- rlang::names2(arguments) %in% c("col", "bg", "pch", "cex")
-  settings <- rlang::names2(arguments) %in% par_settings() & !marks
   classic <- classic_scree_type(if (missing(type)) "barplot" else type, names(arguments))
   if (!is.null(classic)) {
     draw_classic_scree(x, classic, arguments)
     return(invisible(x))
   }
-  figure <- build_figure(x, type, arguments[!marks & !settings])
-  draw_figure(figure, arguments[marks], arguments[settings])
+  plot_figure(x, type, arguments, pca_builders())
   invisible(x)
+}
+
+#' Build a figure and draw it in base graphics
+#' @inheritParams build_figure
+#' @param arguments List: all the user's.
+#' @noRd
+plot_figure <- function(fit, type, arguments, builders) {
+  marks <- rlang::names2(arguments) %in% c("col", "bg", "pch", "cex")
+  settings <- rlang::names2(arguments) %in% par_settings() & !marks
+  figure <- build_figure(fit, type, arguments[!marks & !settings], builders)
+  draw_figure(figure, arguments[marks], arguments[settings])
+}
+
+#' The function that builds each type of figure of a PCA
+#' @noRd
+pca_builders <- function() {
+  list(
+    scree = scree_figure, scores = scores_figure, loadings = loadings_figure,
+    biplot = biplot_figure, distances = distances_figure, images = images_figure,
+    barplot = variance_bars_figure, lines = variance_lines_figure
+  )
 }
 
 # The arguments that every type of plot takes.
@@ -116,13 +134,9 @@ par_settings <- function() {
 #' @param fit A fit.
 #' @param type Any object.
 #' @param arguments List: the user's arguments for that type, and those that frame the plot.
+#' @param builders Named list of functions: one for each type.
 #' @noRd
-build_figure <- function(fit, type, arguments) {
-  builders <- list(
-    scree = scree_figure, scores = scores_figure, loadings = loadings_figure,
-    biplot = biplot_figure, distances = distances_figure, images = images_figure,
-    barplot = variance_bars_figure, lines = variance_lines_figure
-  )
+build_figure <- function(fit, type, arguments, builders = pca_builders()) {
   # These abbreviations are unambiguous for a prcomp.
   if (identical(type, "l")) type <- "lines"
   if (identical(type, "b")) type <- "barplot"

@@ -16,20 +16,27 @@ print.prism_pca <- function(x, digits = 3L, ...) {
   writeLines(strwrap(describe_fit(x), getOption("width"), exdent = 2L))
   shown <- seq_len(min(ncol(x$rotation), 5L))
   if (length(shown) > 0L) {
-    shares <- explained_variance(x)[shown, ]
-    table <- rbind(
-      "Standard deviation" = formatC(shares$sdev, digits = digits, format = "g", flag = "#"),
-      "Share of variance" = format_share(shares$proportion),
-      "Cumulative share" = format_share(shares$cumulative)
-    )
-    colnames(table) <- colnames(x$rotation)[shown]
-    cat("\n")
-    print(sub("\\.$", "", table), quote = FALSE, right = TRUE)
+    print_variances(explained_variance(x)[shown, ], digits)
     print_loadings(x$rotation[, shown, drop = FALSE], digits)
   }
   ties <- describe_ties(x)
   if (length(ties) > 0L) writeLines(c("", strwrap(ties, getOption("width"))))
   invisible(x)
+}
+
+#' Print components' standard deviations, and their shares where those are known
+#' @param shares Data frame from `explained_variance()`.
+#' @param digits Whole number.
+#' @noRd
+print_variances <- function(shares, digits) {
+  table <- rbind(
+    "Standard deviation" = formatC(shares$sdev, digits = digits, format = "g", flag = "#"),
+    "Share of variance" = format_share(shares$proportion),
+    "Cumulative share" = format_share(shares$cumulative)
+  )
+  colnames(table) <- paste0("PC", shares$component)
+  cat("\n")
+  print(sub("\\.$", "", table), quote = FALSE, right = TRUE)
 }
 
 #' A share as a percentage, which says 100% only if it is
@@ -56,24 +63,33 @@ describe_fit <- function(fit) {
   } else {
     paste("a covariance matrix of", variables)
   }
-  dropped <- fit$dropped$position
   c(
     sprintf("PCA of %s (%s)", source, paste(steps, collapse = ", ")),
-    if (!is.null(fit$na.action)) {
-      sprintf("Dropped %s with missing values.",
-              count_of(length(fit$na.action), sub("s$", "", fit$observations)))
-    },
+    describe_dropped(fit),
     describe_imputation(fit$imputation),
-    if (!is.null(dropped)) {
-      sprintf("Dropped %s: %s.", count_of(length(dropped), "constant variable"),
-              enumerate(label_positions(seq_along(dropped), names(dropped), dropped), most = 3L))
-    },
     describe_rank_choice(fit),
     if (fit$total_variance == 0) {
       "The data has no variance."
     } else {
       sprintf("Kept %s, with %s of the variance (method \"%s\").", count_of(kept, "component"),
               format_share(explained_variance(fit)$cumulative[[kept]]), fit$solver$method)
+    }
+  )
+}
+
+#' Sentences on the observations and variables that were left out, if any
+#' @param fit A fit.
+#' @noRd
+describe_dropped <- function(fit) {
+  dropped <- fit$dropped$position
+  c(
+    if (!is.null(fit$na.action)) {
+      sprintf("Dropped %s with missing values.",
+              count_of(length(fit$na.action), sub("s$", "", fit$observations)))
+    },
+    if (!is.null(dropped)) {
+      sprintf("Dropped %s: %s.", count_of(length(dropped), "constant variable"),
+              enumerate(label_positions(seq_along(dropped), names(dropped), dropped), most = 3L))
     }
   )
 }
