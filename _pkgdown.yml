@@ -39,6 +39,15 @@ reference:
   - shrink_covariance
   - shrink_mean
   - gaussian_fit
+- title: Use a kernel or a random map
+  contents:
+  - kernel_pca
+  - predict.prism_kernel_pca
+  - plot.prism_kernel_pca
+  - random_projection
+  - jl_dimension
+  - predict.prism_projection
+  - plot.prism_projection
 - title: Settings and data
   contents:
   - prismpca-package
