@@ -1,0 +1,226 @@
+#include "random_projection.h"
+
+#include <numeric>
+
+#include "sparse_data.h"
+#include "thin_product.h"
+
+namespace prism {
+namespace {
+
+// The most entries of a sparse map that are held at a time.
+constexpr Index kHeldEntries = Index{1} << 22;
+
+class GaussianView : public View {
+ public:
+  GaussianView(const RandomMap& map, Index variables) : map_(map), variables_(variables) {}
+
+  Index rows() const override { return variables_; }
+  Index cols() const override { return map_.width; }
+  void read(Range rows, Range cols, double* out, Index out_stride) const override {
+    for (Index j = 0; j < cols.size; ++j) {
+      map_.gaussian_column(cols.first + j, rows, out + j * out_stride);
+    }
+  }
+
+ private:
+  const RandomMap& map_;
+  Index variables_;
+};
+
+void apply_gaussian(Team& team, const Data& data, const RandomMap& map, MatrixRef scores) {
+  const GaussianView view(map, data.size(Side::kVariables));
+  // A dense product makes the map as it packs it.
+  if (map.width > kNarrowWidth && relative_product_cost(data) >= 1) {
+    return multiply(team, data.along(Side::kVariables), Operand(view), scores);
+  }
+  const Partition groups(map.width, vectors_at_a_time(data), kSparseWidth);
+  Matrix columns = allocate(view.rows(), std::min(groups.step(), map.width));
+  for (Index g = 0; g < groups.count(); ++g) {
+    const Range group = groups[g];
+    team.for_each(group.size, volume(view.rows(), group.size, 32), [&](Index j, Team&) {
+      map.gaussian_column(group.first + j, {0, view.rows()}, columns.col(j).data());
+    });
+    data.times(team, Side::kVariables, columns.leftCols(group.size),
+               scores.middleCols(group.first, group.size));
+  }
+}
+
+// Some rows of a sparse map, compressed by column.
+struct MapColumns {
+  std::vector<Index> starts;
+  std::vector<std::int32_t> rows;
+  std::vector<double> values;
+
+  void assign(const RandomMap& map, Range variables) {
+    std::vector<std::uint32_t> entries(variables.size * map.nonzeros);
+    map.sparse_rows(variables, entries.data());
+    starts.assign(map.width + 2, 0);
+    for (const std::uint32_t entry : entries) ++starts[entry / 2 + 2];
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    rows.resize(entries.size());
+    values.resize(entries.size());
+    const double signed_values[] = {map.sparse_magnitude(), -map.sparse_magnitude()};
+    const std::uint32_t* entry = entries.data();
+    for (std::int32_t row = 0; row < variables.size; ++row) {
+      for (Index block = 0; block < map.nonzeros; ++block, ++entry) {
+        const Index at = starts[*entry / 2 + 1]++;
+        rows[at] = row;
+        values[at] = signed_values[*entry % 2];
+      }
+    }
+  }
+
+  SparseRun column(Index j) const {
+    return {rows.data() + starts[j], values.data() + starts[j], starts[j + 1] - starts[j]};
+  }
+};
+
+// Adds the part of some variables. A tile of the data stays in cache while each column of the map
+// sums the strips that it picks.
+void add_dense_part(Team& team, const Data& data, const RandomMap& map, Range variables,
+                    MatrixRef scores) {
+  constexpr Index kTileVariables = 512;
+  const Kernel& loops = kernel();
+  const Operand a = data.along(Side::kVariables).middle_cols(variables);
+  const Partition tiles(variables.size, kTileVariables);
+  std::vector<MapColumns> parts(tiles.count());
+  team.for_each(tiles.count(), volume(variables.size, map.nonzeros, 64), [&](Index t, Team&) {
+    parts[t].assign(map, {variables.first + tiles[t].first, tiles[t].size});
+  });
+  const Partition strips(a.rows(), kStripHeight, kStripHeight);
+  const double work = volume(a.rows(), a.cols(), 2 * map.nonzeros + 16);
+  team.for_each(strips.count(), work, [&](Index s, Team& alone) {
+    const Range strip = strips[s];
+    double* memory = alone.scratch(kStripHeight * (tiles.step() + map.width));
+    MatrixMap sums(memory, kStripHeight, map.width);
+    MatrixMap tile(memory + sums.size(), kStripHeight, tiles.step());
+    sums.setZero();
+    tile.bottomRows(kStripHeight - strip.size).setZero();
+    for (Index t = 0; t < tiles.count(); ++t) {
+      a.middle_rows(strip).middle_cols(tiles[t]).copy_to(
+          tile.topLeftCorner(strip.size, tiles[t].size));
+      for (Index j = 0; j < map.width; ++j) {
+        loops.gather_strips(parts[t].column(j), tile.data(), sums.col(j).data());
+      }
+    }
+    scores.middleRows(strip.first, strip.size) += sums.topRows(strip.size);
+    alone.checkpoint(volume(strip.size, a.cols(), map.width));
+  });
+}
+
+// The stored values of some observations in some variables, an observation at a time.
+class SparseObservations {
+ public:
+  SparseObservations(const SparseForm& form, Range observations, Range variables)
+      : form_(form), observations_(observations), variables_(variables) {
+    if (form.storage().variables_in_rows()) return;
+    std::vector<Range> positions(variables.size);
+    starts_.assign(observations.size + 2, 0);
+    for (Index j = 0; j < variables.size; ++j) {
+      positions[j] = form.storage().positions(variables.first + j, observations);
+      const SparseRun run = form.run(variables.first + j, observations, positions[j], buffers_);
+      for (Index i = 0; i < run.size; ++i) ++starts_[run.rows[i] - observations.first + 2];
+    }
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    indices_.resize(starts_.back());
+    values_.resize(starts_.back());
+    for (Index j = 0; j < variables.size; ++j) {
+      const SparseRun run = form.run(variables.first + j, observations, positions[j], buffers_);
+      for (Index i = 0; i < run.size; ++i) {
+        const Index at = starts_[run.rows[i] - observations.first + 1]++;
+        indices_[at] = static_cast<std::int32_t>(variables.first + j);
+        values_[at] = run.values[i];
+      }
+    }
+  }
+
+  // Valid until the next call.
+  SparseRun operator[](Index i) {
+    if (starts_.empty()) {
+      const Index col = observations_.first + i;
+      return form_.run(col, variables_, form_.storage().positions(col, variables_), buffers_);
+    }
+    return {indices_.data() + starts_[i], values_.data() + starts_[i], starts_[i + 1] - starts_[i]};
+  }
+
+ private:
+  const SparseForm& form_;
+  Range observations_;
+  Range variables_;
+  SparseForm::Buffers buffers_;
+  std::vector<Index> starts_;
+  std::vector<std::int32_t> indices_;
+  std::vector<double> values_;
+};
+
+// Likewise for sparse data. Each stored value is added to the sums that its row of the map names: a
+// pair for each score, which is their difference. The centre's own image is then taken off.
+void add_sparse_part(Team& team, const SparseForm& form, const RandomMap& map, Range variables,
+                     MatrixRef scores) {
+  constexpr Index kRowsAtATime = 16;
+  constexpr Index kPanelValues = Index{1} << 17;
+  const Index nonzeros = map.nonzeros;
+  std::vector<std::uint32_t> entries(variables.size * nonzeros);
+  const Partition parts(variables.size, 1024);
+  team.for_each(parts.count(), volume(variables.size, nonzeros, 32), [&](Index part, Team&) {
+    map.sparse_rows({variables.first + parts[part].first, parts[part].size},
+                    &entries[parts[part].first * nonzeros]);
+  });
+  const Vector factors = form.variables().scale * map.sparse_magnitude();
+  const auto add = [&](Index variable, double value, double* sums) {
+    const std::uint32_t* row = &entries[(variable - variables.first) * nonzeros];
+    const double term = value * factors[variable];
+    _Pragma("GCC unroll 8") for (Index block = 0; block < nonzeros; ++block) {
+      sums[row[block]] += term;
+    }
+  };
+  Vector centre = Vector::Zero(2 * map.width);
+  for (Index j = variables.first; j < variables.end(); ++j) {
+    add(j, -form.variables().offset[j], centre.data());
+  }
+
+  // A panel must search every stored column, so it holds several values for each.
+  const Index stored = form.storage().stored();
+  const Index cuts = std::max<Index>(stored / std::max(kPanelValues, 16 * factors.size()), 4);
+  const Partition panels(scores.rows(), ceil_div(scores.rows(), cuts), kRowsAtATime);
+  const double work = volume(stored, nonzeros, 8) + volume(scores.rows(), map.width, 16);
+  team.for_each(panels.count(), work, [&](Index p, Team& alone) {
+    SparseObservations observations(form, panels[p], variables);
+    AlignedMatrix memory(2 * map.width, kRowsAtATime);
+    auto sums = memory.map();
+    for (Index first = 0; first < panels[p].size; first += kRowsAtATime) {
+      const Index count = std::min(kRowsAtATime, panels[p].size - first);
+      for (Index i = 0; i < count; ++i) {
+        sums.col(i) = centre;
+        const SparseRun run = observations[first + i];
+        for (Index at = 0; at < run.size; ++at) add(run.rows[at], run.values[at], &sums(0, i));
+      }
+      for (Index j = 0; j < map.width; ++j) {
+        double* out = &scores(panels[p].first + first, j);
+        for (Index i = 0; i < count; ++i) out[i] += sums(2 * j, i) - sums(2 * j + 1, i);
+      }
+      alone.checkpoint(volume(count, variables.size, map.width));
+    }
+  });
+}
+
+}  // namespace
+
+void project_randomly(Team& team, const Data& data, const RandomMap& map, MatrixRef scores) {
+  team.begin("Projecting", volume(data.rows(), data.cols(), map.width));
+  if (map.nonzeros == 0) return apply_gaussian(team, data, map, scores);
+  team.for_each(scores.cols(), volume(scores.size(), 16),
+                [&](Index j, Team&) { scores.col(j).setZero(); });
+  const auto* sparse = dynamic_cast<const SparseData*>(&data);
+  const Partition parts(data.size(Side::kVariables), kHeldEntries / map.nonzeros);
+  for (Index part = 0; part < parts.count(); ++part) {
+    if (sparse != nullptr) {
+      add_sparse_part(team, sparse->form(), map, parts[part], scores);
+    } else {
+      add_dense_part(team, data, map, parts[part], scores);
+    }
+  }
+}
+
+}  // namespace prism
