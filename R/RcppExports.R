@@ -69,3 +69,19 @@ cpp_reconstruct <- function(scores, basis, transposed, engine) {
     .Call(`_prismpca_cpp_reconstruct`, scores, basis, transposed, engine)
 }
 
+cpp_kernel_pca <- function(input, landmarks, transform, kernel, names, memory, engine) {
+    .Call(`_prismpca_cpp_kernel_pca`, input, landmarks, transform, kernel, names, memory, engine)
+}
+
+cpp_kernel_scores <- function(input, basis, fit, transform, engine) {
+    .Call(`_prismpca_cpp_kernel_scores`, input, basis, fit, transform, engine)
+}
+
+cpp_squared_distances <- function(input, transform, unit, engine) {
+    .Call(`_prismpca_cpp_squared_distances`, input, transform, unit, engine)
+}
+
+cpp_random_projection <- function(input, transform, seed, nonzeros, names, engine) {
+    .Call(`_prismpca_cpp_random_projection`, input, transform, seed, nonzeros, names, engine)
+}
+

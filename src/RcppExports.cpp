@@ -220,6 +220,64 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_kernel_pca
+SEXP cpp_kernel_pca(const Rcpp::List& input, SEXP landmarks, const Rcpp::List& transform, const Rcpp::List& kernel, SEXP names, double memory, const Rcpp::List& engine);
+RcppExport SEXP _prismpca_cpp_kernel_pca(SEXP inputSEXP, SEXP landmarksSEXP, SEXP transformSEXP, SEXP kernelSEXP, SEXP namesSEXP, SEXP memorySEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type landmarks(landmarksSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type transform(transformSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type kernel(kernelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type names(namesSEXP);
+    Rcpp::traits::input_parameter< double >::type memory(memorySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_kernel_pca(input, landmarks, transform, kernel, names, memory, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_kernel_scores
+SEXP cpp_kernel_scores(const Rcpp::List& input, const Rcpp::List& basis, const Rcpp::List& fit, const Rcpp::List& transform, const Rcpp::List& engine);
+RcppExport SEXP _prismpca_cpp_kernel_scores(SEXP inputSEXP, SEXP basisSEXP, SEXP fitSEXP, SEXP transformSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type basis(basisSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type transform(transformSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_kernel_scores(input, basis, fit, transform, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_squared_distances
+Rcpp::NumericMatrix cpp_squared_distances(const Rcpp::List& input, const Rcpp::List& transform, double unit, const Rcpp::List& engine);
+RcppExport SEXP _prismpca_cpp_squared_distances(SEXP inputSEXP, SEXP transformSEXP, SEXP unitSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type transform(transformSEXP);
+    Rcpp::traits::input_parameter< double >::type unit(unitSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_squared_distances(input, transform, unit, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_random_projection
+SEXP cpp_random_projection(const Rcpp::List& input, const Rcpp::List& transform, const Rcpp::IntegerVector& seed, int nonzeros, SEXP names, const Rcpp::List& engine);
+RcppExport SEXP _prismpca_cpp_random_projection(SEXP inputSEXP, SEXP transformSEXP, SEXP seedSEXP, SEXP nonzerosSEXP, SEXP namesSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type transform(transformSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< int >::type nonzeros(nonzerosSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type names(namesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_random_projection(input, transform, seed, nonzeros, names, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_prismpca_cpp_instruction_sets", (DL_FUNC) &_prismpca_cpp_instruction_sets, 0},
@@ -239,6 +297,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prismpca_cpp_eigen", (DL_FUNC) &_prismpca_cpp_eigen, 3},
     {"_prismpca_cpp_project", (DL_FUNC) &_prismpca_cpp_project, 5},
     {"_prismpca_cpp_reconstruct", (DL_FUNC) &_prismpca_cpp_reconstruct, 4},
+    {"_prismpca_cpp_kernel_pca", (DL_FUNC) &_prismpca_cpp_kernel_pca, 7},
+    {"_prismpca_cpp_kernel_scores", (DL_FUNC) &_prismpca_cpp_kernel_scores, 5},
+    {"_prismpca_cpp_squared_distances", (DL_FUNC) &_prismpca_cpp_squared_distances, 4},
+    {"_prismpca_cpp_random_projection", (DL_FUNC) &_prismpca_cpp_random_projection, 6},
     {NULL, NULL, 0}
 };
 
