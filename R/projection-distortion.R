@@ -155,7 +155,7 @@ distortion_figure <- function(fit, by_pca, alone, legend, palette) {
   )
   panel <- new_panel(
     layers, "Distance in the data",
-    sprintf("Squared distance in %s, over its true value", count_of(fit$k, "dimension")),
+    sprintf("Squared distance ratio at k = %s", format_count(fit$k)),
     pairs$distance, c(pairs$ratio, 1, limits)
   )
   new_figure(list(panel), key = marks$key, note = c(
