@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "kernel.h"
+#include "product.h"
 
 namespace prism {
 namespace {
@@ -127,6 +128,10 @@ Matrix narrow_product(Team& team, const Operand& a, const ConstMatrixRef& b) {
   Matrix c = Matrix::Zero(a.rows(), b.cols());
   add_narrow_product(team, a, b, c);
   return c;
+}
+
+void add_fastest_product(Team& team, const Operand& a, const ConstMatrixRef& b, MatrixRef c) {
+  return b.cols() > kNarrowWidth ? add_product(team, a, b, c) : add_narrow_product(team, a, b, c);
 }
 
 void add_narrow_round_trip(Team& alone, const Operand& a, const ConstMatrixRef& b,

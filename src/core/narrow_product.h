@@ -15,6 +15,9 @@ void add_narrow_product(Team& team, const Operand& a, const ConstMatrixRef& b, M
 // a b, likewise.
 Matrix narrow_product(Team& team, const Operand& a, const ConstMatrixRef& b);
 
+// c += a b, as a narrow product or a packed one, whichever is faster.
+void add_fastest_product(Team& team, const Operand& a, const ConstMatrixRef& b, MatrixRef c);
+
 // Changes some rows of a' b, starting from row `first`.
 using Adjustment = std::function<void(Index first, MatrixRef rows)>;
 
