@@ -30,6 +30,8 @@
 #' with `n * m`, and beyond the scores it holds about `40 * m^2` bytes. Its `sdev` never exceeds the
 #' exact one, and reaches it at `m = n`. The narrower the kernel, the more landmarks it needs.
 #'
+#' Sparse data stays sparse, but is copied while the kernel is worked out.
+#'
 #' @section Accuracy:
 #' Each eigenvalue is within 1e-8 of its size plus 1e-12 of the total. Those below that have an
 #' `sdev` and scores of exactly zero. Large offsets, distant outliers and very wide kernels cost no

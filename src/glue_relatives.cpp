@@ -49,8 +49,8 @@ bool all_finite(Team& team, const prism::MatrixMap& values) {
 
 }  // namespace
 
-// Kernel PCA, in which `input` may be the kernel matrix and `landmarks` may be NULL. Returns NULL if
-// the kernel overflows.
+// Kernel PCA, in which `input` may be the kernel matrix and `landmarks` may be NULL. Returns NULL
+// if the kernel overflows.
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_kernel_pca(const Rcpp::List& input, SEXP landmarks, const Rcpp::List& transform,
                     const Rcpp::List& kernel, SEXP names, double memory, const Rcpp::List& engine) {

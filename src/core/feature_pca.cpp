@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "components.h"
-#include "thin_product.h"
+#include "narrow_product.h"
 
 namespace prism {
 namespace {
@@ -99,12 +99,12 @@ FeatureComponents exact_components(Team& team, const Similarity& similarity, con
   const Index n = values.point_count();
   const LowerBands bands(team, values);
   const double trace = values.trace() - bands.times(team, Vector::Ones(n)).mean();
-  return components_of(team,
-                       {n, trace, similarity.definite,
-                        [&](Team& by, const ConstMatrixRef& v) { return bands.times(by, v); },
-                        volume(n, n, 4), volume(n, n),
-                        [&](Team& by) { return values.all(by); }, values.cost()},
-                       count, memory - volume(n, n, sizeof(double)) / 2);
+  return components_of(
+      team,
+      {n, trace, similarity.definite,
+       [&](Team& by, const ConstMatrixRef& v) { return bands.times(by, v); }, volume(n, n, 4),
+       volume(n, n), [&](Team& by) { return values.all(by); }, values.cost()},
+      count, memory - volume(n, n, sizeof(double)) / 2);
 }
 
 FeatureComponents precomputed_components(Team& team, const Data& matrix, Index count,

@@ -7,8 +7,9 @@
 #include <cmath>
 
 #include "feature_pca.h"
+#include "narrow_product.h"
+#include "product.h"
 #include "symmetric_eigen.h"
-#include "thin_product.h"
 
 namespace prism {
 namespace {
@@ -60,12 +61,14 @@ FeatureComponents nystrom_components(Team& team, const Similarity& similarity,
   const Index m = values.basis_size();
   const Index n = values.point_count();
   team.begin("Measuring from the landmarks");
-  const Vector mean =
-      values.sweep(team, m, 1, [](Team& alone, Range band, const MatrixRef& k, MatrixRef sum) {
-        add_fastest_product(alone, k, Vector::Ones(band.size), sum);
-      }) / static_cast<double>(n);
+  const Vector mean = values.sweep(team, m, 1,
+                                   [](Team& alone, Range band, const MatrixRef& k, MatrixRef sum) {
+                                     add_fastest_product(alone, k, Vector::Ones(band.size), sum);
+                                   }) /
+                      static_cast<double>(n);
   if (!mean.allFinite()) return {INFINITY};
-  const Flat flat = flat_through(team, Similarities(team, similarity, landmarks, landmarks).all(team));
+  const Flat flat =
+      flat_through(team, Similarities(team, similarity, landmarks, landmarks).all(team));
   const Matrix& axes = flat.axes;
   const Index rank = axes.cols();
   const double total = total_squares(team, values, flat, mean);

@@ -16,8 +16,8 @@ struct SymmetricOperator {
   double trace;
   bool definite;  // whether it is known to have no negative eigenvalue
   std::function<Matrix(Team&, const ConstMatrixRef&)> times;
-  double pass_cost;    // of times(), whatever the number of vectors
-  double vector_cost;  // and for each vector
+  double pass_cost;                    // of times(), whatever the number of vectors
+  double vector_cost;                  // and for each vector
   std::function<Matrix(Team&)> whole;  // only the lower triangle is read
   double whole_cost;
 };

@@ -2,8 +2,9 @@
 
 #include <numeric>
 
-#include "sparse_data.h"
-#include "thin_product.h"
+#include "narrow_product.h"
+#include "product.h"
+#include "sparse_lines.h"
 
 namespace prism {
 namespace {
@@ -30,11 +31,12 @@ class GaussianView : public View {
 
 void apply_gaussian(Team& team, const Data& data, const RandomMap& map, MatrixRef scores) {
   const GaussianView view(map, data.size(Side::kVariables));
-  // A dense product makes the map as it packs it.
-  if (map.width > kNarrowWidth && relative_product_cost(data) >= 1) {
+  // A dense product makes the map as it packs it. Only sparse data has a cheaper one.
+  const double dense_cost = volume(data.rows(), data.cols(), 2 * kSparseWidth);
+  if (map.width > kNarrowWidth && data.gram_times_cost(kSparseWidth) >= dense_cost) {
     return multiply(team, data.along(Side::kVariables), Operand(view), scores);
   }
-  const Partition groups(map.width, vectors_at_a_time(data), kSparseWidth);
+  const Partition groups(map.width, kHeldEntries / 4 / view.rows(), kSparseWidth);
   Matrix columns = allocate(view.rows(), std::min(groups.step(), map.width));
   for (Index g = 0; g < groups.count(); ++g) {
     const Range group = groups[g];
@@ -109,54 +111,9 @@ void add_dense_part(Team& team, const Data& data, const RandomMap& map, Range va
   });
 }
 
-// The stored values of some observations in some variables, an observation at a time.
-class SparseObservations {
- public:
-  SparseObservations(const SparseForm& form, Range observations, Range variables)
-      : form_(form), observations_(observations), variables_(variables) {
-    if (form.storage().variables_in_rows()) return;
-    std::vector<Range> positions(variables.size);
-    starts_.assign(observations.size + 2, 0);
-    for (Index j = 0; j < variables.size; ++j) {
-      positions[j] = form.storage().positions(variables.first + j, observations);
-      const SparseRun run = form.run(variables.first + j, observations, positions[j], buffers_);
-      for (Index i = 0; i < run.size; ++i) ++starts_[run.rows[i] - observations.first + 2];
-    }
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    indices_.resize(starts_.back());
-    values_.resize(starts_.back());
-    for (Index j = 0; j < variables.size; ++j) {
-      const SparseRun run = form.run(variables.first + j, observations, positions[j], buffers_);
-      for (Index i = 0; i < run.size; ++i) {
-        const Index at = starts_[run.rows[i] - observations.first + 1]++;
-        indices_[at] = static_cast<std::int32_t>(variables.first + j);
-        values_[at] = run.values[i];
-      }
-    }
-  }
-
-  // Valid until the next call.
-  SparseRun operator[](Index i) {
-    if (starts_.empty()) {
-      const Index col = observations_.first + i;
-      return form_.run(col, variables_, form_.storage().positions(col, variables_), buffers_);
-    }
-    return {indices_.data() + starts_[i], values_.data() + starts_[i], starts_[i + 1] - starts_[i]};
-  }
-
- private:
-  const SparseForm& form_;
-  Range observations_;
-  Range variables_;
-  SparseForm::Buffers buffers_;
-  std::vector<Index> starts_;
-  std::vector<std::int32_t> indices_;
-  std::vector<double> values_;
-};
-
 // Likewise for sparse data. Each stored value is added to the sums that its row of the map names: a
 // pair for each score, which is their difference. The centre's own image is then taken off.
-void add_sparse_part(Team& team, const SparseForm& form, const RandomMap& map, Range variables,
+void add_sparse_part(Team& team, const SparseData& data, const RandomMap& map, Range variables,
                      MatrixRef scores) {
   constexpr Index kRowsAtATime = 16;
   constexpr Index kPanelValues = Index{1} << 17;
@@ -167,38 +124,37 @@ void add_sparse_part(Team& team, const SparseForm& form, const RandomMap& map, R
     map.sparse_rows({variables.first + parts[part].first, parts[part].size},
                     &entries[parts[part].first * nonzeros]);
   });
-  const Vector factors = form.variables().scale * map.sparse_magnitude();
+  const double magnitude = map.sparse_magnitude();
   const auto add = [&](Index variable, double value, double* sums) {
-    const std::uint32_t* row = &entries[(variable - variables.first) * nonzeros];
-    const double term = value * factors[variable];
+    const std::uint32_t* row = &entries[variable * nonzeros];
     _Pragma("GCC unroll 8") for (Index block = 0; block < nonzeros; ++block) {
-      sums[row[block]] += term;
+      sums[row[block]] += value;
     }
   };
-  Vector centre = Vector::Zero(2 * map.width);
-  for (Index j = variables.first; j < variables.end(); ++j) {
-    add(j, -form.variables().offset[j], centre.data());
-  }
+  const Vector centre = scaled_centre(data);
+  Vector start = Vector::Zero(2 * map.width);
+  for (Index j = 0; j < variables.size; ++j) add(j, -centre[variables.first + j], start.data());
 
-  // A panel must search every stored column, so it holds several values for each.
-  const Index stored = form.storage().stored();
-  const Index cuts = std::max<Index>(stored / std::max(kPanelValues, 16 * factors.size()), 4);
+  // A panel must search every stored column, so it holds a few cache lines of each.
+  const Index stored = data.form().storage().stored();
+  const Index cuts = std::max<Index>(stored / std::max(kPanelValues, 64 * centre.size()), 4);
   const Partition panels(scores.rows(), ceil_div(scores.rows(), cuts), kRowsAtATime);
   const double work = volume(stored, nonzeros, 8) + volume(scores.rows(), map.width, 16);
   team.for_each(panels.count(), work, [&](Index p, Team& alone) {
-    SparseObservations observations(form, panels[p], variables);
+    const SparseLines observations(data, Side::kObservations, panels[p], variables);
     AlignedMatrix memory(2 * map.width, kRowsAtATime);
     auto sums = memory.map();
     for (Index first = 0; first < panels[p].size; first += kRowsAtATime) {
       const Index count = std::min(kRowsAtATime, panels[p].size - first);
       for (Index i = 0; i < count; ++i) {
-        sums.col(i) = centre;
+        sums.col(i) = start;
         const SparseRun run = observations[first + i];
         for (Index at = 0; at < run.size; ++at) add(run.rows[at], run.values[at], &sums(0, i));
       }
       for (Index j = 0; j < map.width; ++j) {
         double* out = &scores(panels[p].first + first, j);
-        for (Index i = 0; i < count; ++i) out[i] += sums(2 * j, i) - sums(2 * j + 1, i);
+        for (Index i = 0; i < count; ++i)
+          out[i] += (sums(2 * j, i) - sums(2 * j + 1, i)) * magnitude;
       }
       alone.checkpoint(volume(count, variables.size, map.width));
     }
@@ -216,7 +172,7 @@ void project_randomly(Team& team, const Data& data, const RandomMap& map, Matrix
   const Partition parts(data.size(Side::kVariables), kHeldEntries / map.nonzeros);
   for (Index part = 0; part < parts.count(); ++part) {
     if (sparse != nullptr) {
-      add_sparse_part(team, sparse->form(), map, parts[part], scores);
+      add_sparse_part(team, *sparse, map, parts[part], scores);
     } else {
       add_dense_part(team, data, map, parts[part], scores);
     }

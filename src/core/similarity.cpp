@@ -2,7 +2,8 @@
 
 #include <cmath>
 
-#include "thin_product.h"
+#include "narrow_product.h"
+#include "product.h"
 
 namespace prism {
 namespace {
@@ -41,13 +42,19 @@ Similarities::Similarities(Team& team, const Similarity& similarity, const Data&
     basis_terms_ =
         polynomial ? products_with(team, basis, similarity.origin) : squares_of(team, basis);
   }
+  dot_cost_ = static_cast<double>(basis.size(Side::kVariables));
+  const auto* sparse_basis = dynamic_cast<const SparseData*>(&basis);
+  const auto* sparse_points = dynamic_cast<const SparseData*>(&points);
+  if (sparse_basis == nullptr || sparse_points == nullptr) return;
+  const double sparse_cost = SparseDots::pair_cost(*sparse_basis);
+  if (sparse_cost >= dot_cost_) return;
+  dot_cost_ = sparse_cost;
+  sparse_dots_.emplace(team, *sparse_basis, *sparse_points);
 }
 
 double Similarities::cost() const {
   constexpr double kFunctionCost = 32;
-  const auto p = static_cast<double>(basis_.size(Side::kVariables));
-  return volume(basis_size(), point_count()) *
-         (p * std::min(relative_product_cost(basis_), 1.0) + kFunctionCost);
+  return volume(basis_size(), point_count()) * (dot_cost_ + kFunctionCost);
 }
 
 double Similarities::trace() const {
@@ -60,29 +67,16 @@ double Similarities::trace() const {
 }
 
 void Similarities::fill(Team& alone, Range points, MatrixRef out) const {
-  const bool sparse = relative_product_cost(basis_) < 0.5;
-  if (sparse) fill_sparse_dots(alone, points, out);
+  if (sparse_dots_) sparse_dots_->fill(points, out);
   const Partition blocks(out.rows(), kBlockRows, 48);
   for (Index b = 0; b < blocks.count(); ++b) {
     const Range basis{basis_size() - out.rows() + blocks[b].first, blocks[b].size};
     auto block = out.middleRows(blocks[b].first, basis.size);
-    if (!sparse) {
+    if (!sparse_dots_) {
       multiply(alone, observations(basis_, basis), observations(points_, points).t(), block);
     }
     finish(basis, points, block);
-  }
-}
-
-// The basis stays sparse, and only a few points at a time are made dense.
-void Similarities::fill_sparse_dots(Team& alone, Range points, MatrixRef out) const {
-  const Partition groups(points.size, vectors_at_a_time(basis_), kSparseWidth);
-  Matrix dense(basis_.size(Side::kVariables), groups.step());
-  Matrix dots(basis_size(), groups.step());
-  for (Index g = 0; g < groups.count(); ++g) {
-    const auto [first, size] = groups[g];
-    observations(points_, {points.first + first, size}).t().copy_to(dense.leftCols(size));
-    basis_.times(alone, Side::kVariables, dense.leftCols(size), dots.leftCols(size));
-    out.middleCols(first, size) = dots.bottomLeftCorner(out.rows(), size);
+    alone.checkpoint();
   }
 }
 

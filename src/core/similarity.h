@@ -9,7 +9,7 @@
 
 #include <vector>
 
-#include "data.h"
+#include "sparse_lines.h"
 
 namespace prism {
 
@@ -63,7 +63,6 @@ class Similarities {
     double squared_distance;
   };
 
-  void fill_sparse_dots(Team& alone, Range points, MatrixRef out) const;
   // Turns a block of inner products into similarities.
   void finish(Range basis, Range points, MatrixRef block) const;
   std::vector<Pair> close_pairs(Range basis, Range points, const ConstMatrixRef& dots) const;
@@ -75,6 +74,8 @@ class Similarities {
   // Each point's squared length or, for a polynomial, its product with the origin.
   Vector point_terms_;
   Vector basis_terms_;
+  std::optional<SparseDots> sparse_dots_;  // where they are faster than dense ones
+  double dot_cost_ = 0;
 };
 
 }  // namespace prism

@@ -215,3 +215,19 @@ test_that("landmarks fit 200,000 rows without holding their kernel values", {
   expect_lt(used, 200000 * 100 * 8 / 4)
   expect_gt(abs(cor(fit$x[, 1L], rep(0:1, 100000L))), 0.98)
 })
+
+test_that("long fits can be stopped", {
+  outcomes <- in_new_session(function() {
+    Sys.setLanguage("en")
+    x <- matrix(sin(seq_len(8e6)^1.5), 2000L)
+    stopped <- function(code) {
+      on.exit(setTimeLimit())
+      setTimeLimit(elapsed = 0.1)
+      tryCatch(class(code), error = conditionMessage)
+    }
+    tall <- matrix(x, ncol = 40L)
+    c(stopped(kernel_pca(tall, landmarks = 1000, threads = 2)),
+      stopped(random_projection(x, 4000, threads = 1)))
+  })
+  expect_match(outcomes, "time limit")
+})
