@@ -158,8 +158,8 @@ needed_dimension <- function(input, eps) {
 #' @param density Number or `NULL`.
 #' @noRd
 sparse_nonzeros <- function(n, k, density) {
-  # Two variables share about s^2 / k dimensions, and each that they share moves the squared length
-  # of their difference by 1 / s. This s brings the Chernoff bound on that near the Gaussian 2 / n^2.
+  # Two variables share about s^2 / k dimensions, and each of those moves the squared length of
+  # their difference by 1 / s. This s brings the Chernoff bound on that near the Gaussian map's.
   s <- if (is.null(density)) max(ceiling(sqrt(k * log(n) / 8)), 8) else max(round(density * k), 1)
   as.integer(min(s, k))
 }

@@ -1,14 +1,15 @@
 # Kernel PCA. R/topics/kernels.R has its task and peers. Only the first job is tuned to.
 
-# In units for which gamma = 1 is `narrowness` over the mean squared distance. The default is near 1.
+# In units for which gamma = 1 is `narrowness` over the mean squared distance. The default is near
+# 1.
 in_widths <- function(x, narrowness = 1) {
   variance <- sum(Matrix::colMeans(x^2) - Matrix::colMeans(x)^2)
   x * sqrt(narrowness / (2 * variance))
 }
 
 kernel_job <- function(name, input, k = 5, ..., peers = NULL, must = 2, goal = 4) {
-  eval(bquote(job(name, .(substitute(input)), "kernel_pca", list(k = k, ...), peers = peers,
-                  must = must, goal = goal)))
+  do.call(job, list(name, substitute(input), "kernel_pca", list(k = k, ...), peers = peers,
+                    must = must, goal = goal))
 }
 
 group(

@@ -1,5 +1,5 @@
 # Random projection, with each map on dense and sparse input. R/topics/projections.R has its task
-# and peers. Only the first four jobs are tuned to.
+# and peers. Only the first four jobs were used in tuning.
 
 # Word counts of n documents, from a vocabulary of p words that follows Zipf's law.
 documents <- function(n, p, words) {
@@ -9,8 +9,8 @@ documents <- function(n, p, words) {
 
 projection_job <- function(name, input, k, map, flops = NA) {
   peer <- c(gaussian = "sklearn Gaussian map", sparse = "sklearn sparse map")[[map]]
-  eval(bquote(job(name, .(substitute(input)), "random_projection", list(k = k, map = map),
-                  peers = peer, must = 2, goal = 4, flops = flops)))
+  do.call(job, list(name, substitute(input), "random_projection", list(k = k, map = map),
+                    peers = peer, must = 2, goal = 4, flops = flops))
 }
 
 group(

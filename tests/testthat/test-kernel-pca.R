@@ -115,7 +115,8 @@ test_that("offsets, units, outliers and very wide kernels cost no accuracy", {
     expect_close(predict(other, changed[1:9, ]), fit$x[1:9, ], 1e-8)
   }
   x[1L, ] <- 1e8
-  expect_same_components(kernel_pca(x, 3, gamma = 0.1), reference_kernel_pca(rbf_matrix(x, 0.1), 3L))
+  expect_same_components(kernel_pca(x, 3, gamma = 0.1),
+                         reference_kernel_pca(rbf_matrix(x, 0.1), 3L))
 
   x <- x[-1L, ]
   wide <- reference_kernel_pca(expm1(-1e-14 * as.matrix(dist(x))^2), 3L)

@@ -54,7 +54,8 @@ test_that("an indefinite kernel gets a clear message, and its positive component
     expect_identical(fit$total_variance, NA_real_)
     expect_refusal(kernel_pca(as.matrix(dist(x))^2, 2, "precomputed"), "indefinite",
                    "no positive eigenvalue", "`-d^2 / 2`")
-    expect_warning(kernel_pca(x, 2, "polynomial", offset = -1), class = "prismpca_warning_indefinite")
+    expect_warning(kernel_pca(x, 2, "polynomial", offset = -1),
+                   class = "prismpca_warning_indefinite")
     expect_silent(kernel_pca(signif(rbf_matrix(x, 0.1), 7L), 2, "precomputed"))
   }
   expect_warning(kernel_pca(x, 2, "polynomial", offset = -1, landmarks = n),
