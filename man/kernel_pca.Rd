@@ -102,6 +102,8 @@ An exact fit holds half the kernel matrix, \code{4 * n^2} bytes, and is refused 
 feature space, on the flat through \code{m} of them, drawn with R's random stream. Its time is in step
 with \code{n * m}, and beyond the scores it holds about \code{40 * m^2} bytes. Its \code{sdev} never exceeds the
 exact one, and reaches it at \code{m = n}. The narrower the kernel, the more landmarks it needs.
+
+Sparse data stays sparse, but is copied while the kernel is worked out.
 }
 
 \section{Accuracy}{
