@@ -7,9 +7,9 @@ documents <- function(n, p, words) {
   Matrix::sparseMatrix(rep(seq_len(n), words), used, x = 1, dims = c(n, p))
 }
 
-projection_job <- function(name, input, k, map, flops = NA) {
+projection_job <- function(name, input, k, map, ..., flops = NA) {
   peer <- c(gaussian = "sklearn Gaussian map", sparse = "sklearn sparse map")[[map]]
-  do.call(job, list(name, substitute(input), "random_projection", list(k = k, map = map),
+  do.call(job, list(name, substitute(input), "random_projection", list(k = k, map = map, ...),
                     peers = peer, must = 2, goal = 4, flops = flops))
 }
 
@@ -20,6 +20,8 @@ group(
   projection_job("gaussian-sparse", log_counts(10000, 10000), 500, "gaussian"),
   projection_job("sparse-dense", dense(5000, 10000), 500, "sparse"),
   projection_job("sparse-sparse", log_counts(10000, 10000), 500, "sparse"),
+  # scikit-learn's density, 1 / sqrt(p). Our default keeps the guarantee with five times that.
+  projection_job("sparse-sparse-thin", log_counts(10000, 10000), 500, "sparse", density = 0.01),
   projection_job("gaussian-wide", dense(500, 50000), 1000, "gaussian", flops = 0.04),
   projection_job("gaussian-tall", dense(100000, 500), 50, "gaussian", flops = 0.2),
   projection_job("sparse-wide", dense(500, 50000), 1000, "sparse"),

@@ -1,7 +1,7 @@
 # Tasks and contenders for random projection. The error is the largest distortion of a squared
 # distance among the first 100 rows.
 
-first_distances <- function(x) c(dist(as.matrix(x[seq_len(min(nrow(x), 100)), , drop = FALSE])))^2
+first_distances <- function(x) c(dist(as.matrix(Matrix::head(x, 100))))^2
 
 python_contenders <- c(python_contenders, "sklearn Gaussian map", "sklearn sparse map")
 
