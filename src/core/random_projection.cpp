@@ -10,7 +10,7 @@ namespace prism {
 namespace {
 
 // The most entries of a sparse map that are held at a time.
-constexpr Index kHeldEntries = Index{1} << 22;
+constexpr Index kHeldEntries = Index{1} << 21;
 
 class GaussianView : public View {
  public:
@@ -36,7 +36,7 @@ void apply_gaussian(Team& team, const Data& data, const RandomMap& map, MatrixRe
   if (map.width > kNarrowWidth && data.gram_times_cost(kSparseWidth) >= dense_cost) {
     return multiply(team, data.along(Side::kVariables), Operand(view), scores);
   }
-  const Partition groups(map.width, kHeldEntries / 4 / view.rows(), kSparseWidth);
+  const Partition groups(map.width, kHeldEntries / 2 / view.rows(), kSparseWidth);
   Matrix columns = allocate(view.rows(), std::min(groups.step(), map.width));
   for (Index g = 0; g < groups.count(); ++g) {
     const Range group = groups[g];
@@ -78,6 +78,17 @@ struct MapColumns {
   }
 };
 
+// The rows of each of `tiles`, which are counted from `first`.
+std::vector<MapColumns> map_columns(Team& team, const RandomMap& map, Index first,
+                                    const Partition& tiles) {
+  std::vector<MapColumns> parts(tiles.count());
+  const double work = volume(tiles.count() * tiles.step(), map.nonzeros, 64);
+  team.for_each(tiles.count(), work, [&](Index t, Team&) {
+    parts[t].assign(map, {first + tiles[t].first, tiles[t].size});
+  });
+  return parts;
+}
+
 // Adds the part of some variables. A tile of the data stays in cache while each column of the map
 // sums the strips that it picks.
 void add_dense_part(Team& team, const Data& data, const RandomMap& map, Range variables,
@@ -86,10 +97,7 @@ void add_dense_part(Team& team, const Data& data, const RandomMap& map, Range va
   const Kernel& loops = kernel();
   const Operand a = data.along(Side::kVariables).middle_cols(variables);
   const Partition tiles(variables.size, kTileVariables);
-  std::vector<MapColumns> parts(tiles.count());
-  team.for_each(tiles.count(), volume(variables.size, map.nonzeros, 64), [&](Index t, Team&) {
-    parts[t].assign(map, {variables.first + tiles[t].first, tiles[t].size});
-  });
+  const std::vector<MapColumns> parts = map_columns(team, map, variables.first, tiles);
   const Partition strips(a.rows(), kStripHeight, kStripHeight);
   const double work = volume(a.rows(), a.cols(), 2 * map.nonzeros + 16);
   team.for_each(strips.count(), work, [&](Index s, Team& alone) {
@@ -111,12 +119,42 @@ void add_dense_part(Team& team, const Data& data, const RandomMap& map, Range va
   });
 }
 
-// Likewise for sparse data. Each stored value is added to the sums that its row of the map names: a
-// pair for each score, which is their difference. The centre's own image is then taken off.
-void add_sparse_part(Team& team, const SparseData& data, const RandomMap& map, Range variables,
-                     MatrixRef scores) {
+// Likewise for sparse data that is stored by variable: a score sums the columns that the map picks.
+void add_part_by_variable(Team& team, const SparseData& data, const RandomMap& map, Range variables,
+                          MatrixRef scores) {
+  const SparseForm& form = data.form();
+  const std::int32_t* starts = form.storage().slots().starts;
+  const Partition tiles(variables.size, 4096);
+  const std::vector<MapColumns> parts = map_columns(team, map, variables.first, tiles);
+  const double work = volume(form.storage().stored() + variables.size, map.nonzeros, 16);
+  team.for_each(map.width, work, [&](Index j, Team& alone) {
+    SparseForm::Buffers buffers;
+    double* sums = scores.col(j).data();
+    double at_centre = 0;
+    for (Index t = 0; t < tiles.count(); ++t) {
+      const SparseRun picks = parts[t].column(j);
+      for (Index pick = 0; pick < picks.size; ++pick) {
+        const Index v = variables.first + tiles[t].first + picks.rows[pick];
+        const double weight = picks.values[pick] * form.variables().scale[v];
+        at_centre += weight * form.variables().offset[v];
+        const auto [rows, values, size] =
+            form.run(v, {0, scores.rows()}, {starts[v], starts[v + 1] - starts[v]}, buffers);
+        _Pragma("GCC unroll 4") for (Index at = 0; at < size; ++at) {
+          sums[rows[at]] += weight * values[at];
+        }
+      }
+    }
+    scores.col(j).array() -= at_centre;
+    alone.checkpoint(volume(scores.rows(), variables.size));
+  });
+}
+
+// If it is stored by observation, each value is added to the sums that its row of the map names: a
+// pair for each score, which is their difference. They start from minus the centre's own sums.
+void add_part_by_observation(Team& team, const SparseData& data, const RandomMap& map,
+                             Range variables, MatrixRef scores) {
   constexpr Index kRowsAtATime = 16;
-  constexpr Index kPanelValues = Index{1} << 17;
+  constexpr Index kPanelValues = Index{1} << 13;
   const Index nonzeros = map.nonzeros;
   std::vector<std::uint32_t> entries(variables.size * nonzeros);
   const Partition parts(variables.size, 1024);
@@ -135,9 +173,8 @@ void add_sparse_part(Team& team, const SparseData& data, const RandomMap& map, R
   Vector start = Vector::Zero(2 * map.width);
   for (Index j = 0; j < variables.size; ++j) add(j, -centre[variables.first + j], start.data());
 
-  // A panel must search every stored column, so it holds a few cache lines of each.
   const Index stored = data.form().storage().stored();
-  const Index cuts = std::max<Index>(stored / std::max(kPanelValues, 64 * centre.size()), 4);
+  const Index cuts = std::max<Index>(stored / kPanelValues, 4);
   const Partition panels(scores.rows(), ceil_div(scores.rows(), cuts), kRowsAtATime);
   const double work = volume(stored, nonzeros, 8) + volume(scores.rows(), map.width, 16);
   team.for_each(panels.count(), work, [&](Index p, Team& alone) {
@@ -171,10 +208,12 @@ void project_randomly(Team& team, const Data& data, const RandomMap& map, Matrix
   const auto* sparse = dynamic_cast<const SparseData*>(&data);
   const Partition parts(data.size(Side::kVariables), kHeldEntries / map.nonzeros);
   for (Index part = 0; part < parts.count(); ++part) {
-    if (sparse != nullptr) {
-      add_sparse_part(team, *sparse, map, parts[part], scores);
-    } else {
+    if (sparse == nullptr) {
       add_dense_part(team, data, map, parts[part], scores);
+    } else if (sparse->form().storage().variables_in_rows()) {
+      add_part_by_observation(team, *sparse, map, parts[part], scores);
+    } else {
+      add_part_by_variable(team, *sparse, map, parts[part], scores);
     }
   }
 }
