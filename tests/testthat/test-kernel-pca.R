@@ -220,13 +220,15 @@ test_that("landmarks fit 200,000 rows without holding their kernel values", {
 test_that("long fits can be stopped", {
   outcomes <- in_new_session(function() {
     Sys.setLanguage("en")
-    x <- matrix(sin(seq_len(8e6)^1.5), 2000L)
+    # The byte compiler would swallow a time limit that struck while it ran.
+    compiler::enableJIT(0L)
+    x <- matrix(sin(seq_len(9973L)^2), 9973L, 4000L)
     stopped <- function(code) {
       on.exit(setTimeLimit())
-      setTimeLimit(elapsed = 0.1)
+      setTimeLimit(elapsed = 0.1, transient = TRUE)
       tryCatch(class(code), error = conditionMessage)
     }
-    tall <- matrix(x, ncol = 40L)
+    tall <- matrix(sin(seq_len(4e6)^1.5), ncol = 20L)
     c(stopped(kernel_pca(tall, landmarks = 1000, threads = 2)),
       stopped(random_projection(x, 4000, threads = 1)))
   })
