@@ -107,6 +107,16 @@ plot_figure <- function(build, arguments) {
   draw_figure(figure, arguments[marks], arguments[settings])
 }
 
+#' The function that builds each type of figure of a PCA
+#' @noRd
+pca_builders <- function() {
+  list(
+    scree = scree_figure, scores = scores_figure, loadings = loadings_figure,
+    biplot = biplot_figure, distances = distances_figure, images = images_figure,
+    barplot = variance_bars_figure, lines = variance_lines_figure
+  )
+}
+
 # The arguments that every type of plot takes.
 framing_arguments <- c("main", "sub", "xlab", "ylab", "xlim", "ylim", "asp")
 
@@ -124,13 +134,9 @@ par_settings <- function() {
 #' @param fit A fit.
 #' @param type Any object.
 #' @param arguments List: the user's arguments for that type, and those that frame the plot.
+#' @param builders Named list of functions: one for each type.
 #' @noRd
-build_figure <- function(fit, type, arguments) {
-  builders <- list(
-    scree = scree_figure, scores = scores_figure, loadings = loadings_figure,
-    biplot = biplot_figure, distances = distances_figure, images = images_figure,
-    barplot = variance_bars_figure, lines = variance_lines_figure
-  )
+build_figure <- function(fit, type, arguments, builders = pca_builders()) {
   # These abbreviations are unambiguous for a prcomp.
   if (identical(type, "l")) type <- "lines"
   if (identical(type, "b")) type <- "barplot"

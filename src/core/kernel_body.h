@@ -8,7 +8,9 @@
 #include "kernel_map.h"
 #include "kernel_narrow.h"
 #include "kernel_product.h"
+#include "kernel_similarity.h"
 #include "kernel_sparse.h"
+#include "kernel_strips.h"
 #include "kernel_values.h"
 
 namespace prism {
@@ -28,6 +30,9 @@ constexpr Kernel make_kernel(const char* name) {
           add_symmetric,
           gather_lines,
           scatter_line,
+          gather_strips,
+          gaussian,
+          polynomial,
           attract,
           repel,
           find_below,

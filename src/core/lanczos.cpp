@@ -19,7 +19,7 @@ Matrix remove_overlap(Team& team, const Operand& basis, MatrixRef vectors) {
 
 }  // namespace
 
-Lanczos::Lanczos(Team& team, const Operator& data, const Matrix& locked, Index width)
+Lanczos::Lanczos(Team& team, const GramOperator& data, const Matrix& locked, Index width)
     : team_(team),
       data_(data),
       width_(width),
@@ -28,15 +28,14 @@ Lanczos::Lanczos(Team& team, const Operator& data, const Matrix& locked, Index w
       random_(locked.cols() + width) {
   Matrix start = Matrix::Zero(locked.rows(), width);
   if (starts_through_data(data)) {
-    const Side other = data.gram_side();
-    Matrix seed(data.size(other), width);
+    Matrix seed(data.size(data.gram_side()), width);
     for (Index j = 0; j < width; ++j) randomize(seed.col(j));
-    data.times(team, other, seed, start);
+    start = data.to_iteration_side(team, seed);
   }
   set_pending(start);
 }
 
-double Lanczos::step_cost(const Operator& data, Index width, Index size) {
+double Lanczos::step_cost(const GramOperator& data, Index width, Index size) {
   const Index order = data.size(data.iteration_side());
   return data.gram_times_cost(width) + 3.5 * volume(order, width, size + 12 * width);
 }
