@@ -29,7 +29,7 @@
 #' in the order of the partitions, so the same partitions and number of cores give the same bits.
 #'
 #' Most fits take one pass. Very small components and `impute = "mean"` take more, and so does `k`
-#' with more than 1,000 columns, whose passes send back vectors in place of a square matrix.
+#' with more than 1,000 columns.
 #' `fit$solver$passes` counts them. Each pass computes the table again, so cache one that is costly
 #' or random with `dplyr::compute()`.
 #'
