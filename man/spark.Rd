@@ -35,7 +35,7 @@ driver one result, of about \code{8 * p^2} bytes for \code{p} columns. The drive
 in the order of the partitions, so the same partitions and number of cores give the same bits.
 
 Most fits take one pass. Very small components and \code{impute = "mean"} take more, and so does \code{k}
-with more than 1,000 columns, whose passes send back vectors in place of a square matrix.
+with more than 1,000 columns.
 \code{fit$solver$passes} counts them. Each pass computes the table again, so cache one that is costly
 or random with \code{dplyr::compute()}.
 
