@@ -66,7 +66,6 @@ describe_fit <- function(fit) {
   c(
     sprintf("PCA of %s (%s)", source, paste(steps, collapse = ", ")),
     describe_dropped(fit),
-    describe_imputation(fit$imputation),
     describe_rank_choice(fit),
     describe_unresolved(fit$moments$left_out),
     if (fit$total_variance == 0) {
@@ -87,13 +86,14 @@ describe_incomplete <- function(object, noun = "row") {
   if (count > 0) sprintf("Dropped %s with missing values.", count_of(count, noun))
 }
 
-#' Sentences on the observations and variables that were left out, if any
+#' Sentences on the observations and variables that were left out or filled in, if any
 #' @param fit A fit.
 #' @noRd
 describe_dropped <- function(fit) {
   dropped <- fit$dropped$position
   c(
     describe_incomplete(fit, sub("s$", "", fit$observations)),
+    describe_imputation(fit[["imputation"]]),
     if (!is.null(dropped)) {
       sprintf("Dropped %s: %s.", count_of(length(dropped), "constant variable"),
               enumerate(label_positions(seq_along(dropped), names(dropped), dropped), most = 3L))

@@ -1,4 +1,5 @@
 test_that("a missing sparklyr is named, with how to install it", {
+  skip_if_not_installed("testthat", "3.2.0")
   local_mocked_bindings(requireNamespace = function(...) FALSE, .package = "base")
   table <- structure(list(), class = "tbl_spark")
   expect_refusal(pca(table), "package", 'install.packages("sparklyr")')
