@@ -13,7 +13,7 @@ gg_layer <- function(layer, panel, inches) {
   xy <- c(x = "x", y = "y")
   box <- c(xmin = "xmin", xmax = "xmax", ymin = "ymin", ymax = "ymax")
   rule <- function(maker, mapping) {
-    if (!is.finite(data[[mapping]])) return(NULL)
+    if (!any(is.finite(data[[mapping]]))) return(NULL)
     gg_geom(maker, data, mapping, c(plain, linetype = if (isTRUE(layer$dashed)) 2L else 1L))
   }
   switch(layer$geom,

@@ -49,7 +49,10 @@ detached_design <- function(terms, data, n) {
     if (is.atomic(value) && !is.null(value)) assign(name, value, kept)
   }
   environment(terms) <- kept
-  list(columns = columns, terms = terms)
+  inner <- lapply(formula_values(columns, data, home), function(value) {
+    if (is.matrix(value)) colnames(value)
+  })
+  list(columns = columns, terms = terms, inner = inner[lengths(inner) > 0L])
 }
 
 #' An environment with what `names` mean in the function frames around `home`, data aside

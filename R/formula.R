@@ -1,6 +1,7 @@
 # Formulas. A design records how to get the variables from a data frame:
 #   columns  the columns that it needs
 #   terms    how to compute the variables from them; NULL if they are the columns themselves
+#   inner    the column names of those that are matrices
 
 #' @rdname pca
 #' @export
@@ -36,7 +37,7 @@ pca.formula <- function(formula, data = NULL, subset, weights, na.action, ...) {
 #' @noRd
 formula_variables <- function(formula, data, columns) {
   if (is.null(columns)) {
-    frame <- evaluate_formula(stats::model.frame(used_terms(formula, data), data, na.action = NULL))
+    frame <- model_frame(evaluate_formula(used_terms(formula, data)), data)
     design <- detached_design(attr(frame, "terms"), data, nrow(frame))
   } else {
     design <- list(columns = columns, terms = NULL)
@@ -77,7 +78,7 @@ source_variables <- function(formula, data) {
 #' @return List: the `input` and `weights` of the rows that are chosen.
 #' @noRd
 formula_rows <- function(input, call, data, home) {
-  in_data <- function(code) if (!is.null(code)) evaluate_formula(eval(code, data, home))
+  in_data <- function(code) if (!is.null(code)) evaluate_in(code, data, home)
   weights <- in_data(call$weights)
   subset <- in_data(call$subset)
   if (!is.null(subset)) {
@@ -103,18 +104,6 @@ formula_data <- function(data, argument) {
   if (is.null(data) || is.list(data) || is.environment(data)) return(data)
   if (length(dim(data)) != 2L) abort_argument(argument, "a data frame, list or matrix", data)
   as.data.frame(input_matrix(as_input(data, argument)), optional = !is.null(colnames(data)))
-}
-
-#' Evaluate part of a formula, and class any error
-#' @param code An expression, evaluated here.
-#' @noRd
-evaluate_formula <- function(code) {
-  result <- tryCatch(list(code), error = identity)
-  if (inherits(result, "prismpca_error")) stop(result)
-  if (inherits(result, "error")) {
-    abort_prism("formula", "Can't evaluate the formula in the data.", parent = result)
-  }
-  result[[1L]]
 }
 
 #' The columns of a formula that only adds and removes columns of `data`, otherwise `NULL`
@@ -223,7 +212,7 @@ apply_design <- function(design, newdata) {
   check_present(design$columns, names(newdata))
   check_unambiguous(design$columns, names(newdata), "newdata", "newdata")
   frame <- if (!is.null(design$terms)) {
-    evaluate_formula(stats::model.frame(design$terms, newdata, na.action = NULL))
+    model_frame(design$terms, in_fitted_order(newdata, design$inner))
   } else if (is.data.frame(newdata)) {
     frame_columns(newdata, match(design$columns, names(newdata)))
   } else {

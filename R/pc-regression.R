@@ -7,7 +7,8 @@
 #' @section Formulas:
 #' As in [stats::lm()], terms may be transformations, interactions or matrices; `offset()` terms are
 #' subtracted from the response; and `- 1` removes the intercept, in which case nothing is centred.
-#' As in [pca()], every variable must be numeric or logical: a factor is an error. There is one
+#' As in [pca()], every variable must be numeric or logical: a factor is an error. A logical is
+#' 0 or 1, also in an interaction, where `lm()` would treat it as a factor. There is one
 #' response. A sparse matrix from the Matrix package may be the only term; it is copied, but stays
 #' sparse.
 #'

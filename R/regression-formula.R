@@ -23,7 +23,7 @@ regression_model <- function(formula, data, call, na.action, threads) {
     abort_prism("formula", sprintf("The response %s can't be a predictor too.",
                                    backticks(model$response)))
   }
-  values <- evaluate_formula(eval(formula[[2L]], data, environment(formula)))
+  values <- evaluate_in(formula[[2L]], data, environment(formula))
   target <- model_column(values, paste("The response", backticks(model$response)), model$height)
   if (!is.null(model$offset)) target <- target - model$offset
   name <- if (is.null(model$offset)) model$response else paste(model$response, "- offset")

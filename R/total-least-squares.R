@@ -101,6 +101,27 @@ total_least_squares <- function(formula, data = NULL, scale. = FALSE, ..., subse
 #' @export
 vcov.prism_tls <- function(object, ...) object$correlation * tcrossprod(object$std_error)
 
+#' @rdname total_least_squares
+#' @param parm Character or integer vector: the coefficients to give intervals for; by default all.
+#' @param level Number between 0 and 1: the confidence level. Quantiles are Student's, as in
+#'   `summary()`.
+#' @importFrom stats confint
+#' @export
+confint.prism_tls <- function(object, parm, level = 0.95, ...) {
+  if (...length() > 0L) reject_dots(...)
+  if (!is_number(level) || level <= 0 || level >= 1) {
+    abort_argument("level", "a number between 0 and 1", level)
+  }
+  tails <- c(1 - level, 1 + level) / 2
+  quantiles <- if (object$df.residual > 0L) stats::qt(tails, object$df.residual) else c(NaN, NaN)
+  limits <- object$coefficients + outer(object$std_error, quantiles)
+  colnames(limits) <- paste(format(100 * tails, trim = TRUE, digits = 3L), "%")
+  if (missing(parm)) return(limits)
+  rows <- match(parm, if (is.character(parm)) rownames(limits) else seq_len(nrow(limits)))
+  if (anyNA(rows)) abort_argument("parm", "some of the fit's coefficients", parm)
+  limits[rows, , drop = FALSE]
+}
+
 #' What the plot of a fit with one predictor needs
 #' @param model A model.
 #' @param components A fit from `pca()` to its variables, at unit spread.

@@ -85,7 +85,8 @@ collinear or outnumber the rows. With every component it gives the fit of \code{
 
 As in \code{\link[stats:lm]{stats::lm()}}, terms may be transformations, interactions or matrices; \code{offset()} terms are
 subtracted from the response; and \code{- 1} removes the intercept, in which case nothing is centred.
-As in \code{\link[=pca]{pca()}}, every variable must be numeric or logical: a factor is an error. There is one
+As in \code{\link[=pca]{pca()}}, every variable must be numeric or logical: a factor is an error. A logical is
+0 or 1, also in an interaction, where \code{lm()} would treat it as a factor. There is one
 response. A sparse matrix from the Matrix package may be the only term; it is copied, but stays
 sparse.
 }

@@ -3,6 +3,7 @@
 \name{total_least_squares}
 \alias{total_least_squares}
 \alias{vcov.prism_tls}
+\alias{confint.prism_tls}
 \title{Total least squares}
 \usage{
 total_least_squares(
@@ -17,6 +18,8 @@ total_least_squares(
 )
 
 \method{vcov}{prism_tls}(object, ...)
+
+\method{confint}{prism_tls}(object, parm, level = 0.95, ...)
 }
 \arguments{
 \item{formula}{A formula with a response, such as \code{y ~ x} or \code{log(y) ~ a + b}.}
@@ -41,6 +44,11 @@ default is \code{getOption("na.action")}.}
 \item{threads}{Whole number, or \code{NULL} for the default; see \link{prismpca-package}.}
 
 \item{object}{A fit from \code{total_least_squares()}.}
+
+\item{parm}{Character or integer vector: the coefficients to give intervals for; by default all.}
+
+\item{level}{Number between 0 and 1: the confidence level. Quantiles are Student's, as in
+\code{summary()}.}
 }
 \value{
 A plain list of class \code{c("prism_tls", "prism_regression")}. It has the fields of
@@ -85,7 +93,8 @@ response from predictors that are measured with the same errors, \code{\link[sta
 
 As in \code{\link[stats:lm]{stats::lm()}}, terms may be transformations, interactions or matrices; \code{offset()} terms are
 subtracted from the response; and \code{- 1} removes the intercept, in which case nothing is centred.
-As in \code{\link[=pca]{pca()}}, every variable must be numeric or logical: a factor is an error. There is one
+As in \code{\link[=pca]{pca()}}, every variable must be numeric or logical: a factor is an error. A logical is
+0 or 1, also in an interaction, where \code{lm()} would treat it as a factor. There is one
 response. A sparse matrix from the Matrix package may be the only term; it is copied, but stays
 sparse.
 }

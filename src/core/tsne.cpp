@@ -55,7 +55,8 @@ class Descent {
     }
   }
 
-  void run(Index iterations, double exaggeration) {
+  // `first` may be null; otherwise each point moves as one with the first that equals it.
+  void run(Index iterations, double exaggeration, const Ids* first = nullptr) {
     motions_.assign(n_, {Point{}, Point{} + 1});
     for (Index iteration = 0; iteration < iterations; ++iteration) {
       if (iteration % kRebuildInterval != 0) {
@@ -67,6 +68,7 @@ class Descent {
       // The learning rate is n / exaggeration (Belkina et al. 2019) for a quarter of the gradient,
       // which leaves the attraction as the graph's weights give it.
       move(static_cast<float>(n_ / (exaggeration * find_repulsions(kOpening))));
+      if (first != nullptr) unite(*first);
       team_.checkpoint(1);
     }
   }
@@ -208,8 +210,9 @@ Map find_map(Team& team, const Cloud& cloud, Neighbours neighbours, Places start
   descent.run(early, plan.exaggeration);
   // A tight cluster may now lie within the rounding error of its own position.
   descent.jitter(1e-5F);
-  descent.run(plan.iterations - early, 1);
-  descent.unite(first);
+  bool repeats = false;
+  for (Index i = 0; i < static_cast<Index>(first.size()); ++i) repeats = repeats || first[i] != i;
+  descent.run(plan.iterations - early, 1, repeats ? &first : nullptr);
   return descent.finish();
 }
 

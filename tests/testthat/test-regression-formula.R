@@ -155,3 +155,29 @@ test_that("update() can change a formula that has a dot", {
   fit <- pc_regression(mpg ~ . + log(cyl), mtcars[1:3], 2L)
   expect_close(coef(update(fit, . ~ . - cyl)), coef(lm(mpg ~ disp + log(cyl), mtcars)))
 })
+
+test_that("a matrix's columns are matched by name before a term transforms them", {
+  x <- as.matrix(mtcars[2:5])
+  y <- mtcars$mpg
+  for (fit in list(pc_regression(y ~ scale(x), k = 2L), total_least_squares(y ~ scale(x)))) {
+    expect_close(predict(fit, cbind(x[, 4:1], extra = 1)), predict(fit, x))
+    expect_refusal(predict(fit, x[, 1:3]), "newdata", "`xdrat`")
+  }
+  fit <- pca(~ scale(x))
+  expect_close(unname(predict(fit, list(x = x[, 4:1]))), unname(fit$x))
+})
+
+test_that("missing codes and long integers are numbers before a formula computes with them", {
+  for (package in c("haven", "bit64")) skip_if_not_installed(package)
+  plain <- data.frame(z = sin(1:20) + 2, s = c(NA, 2:20), n = 3e9 + 1e8 * (1:20)^2)
+  coded <- data.frame(z = plain$z, n = bit64::as.integer64(plain$n))
+  coded$s <- haven::labelled_spss(c(99, 2:20), na_values = 99)
+  for (formula in c(log(s) ~ z, z ~ I(s / 2), I(z * n) ~ z, z ~ I(z * n) + sqrt(s))) {
+    fit <- pc_regression(formula, coded, k = 1L)
+    expected <- pc_regression(formula, plain, k = 1L)
+    expect_close(coef(fit), coef(expected))
+    expect_close(predict(fit, coded), predict(expected, plain))
+  }
+  expect_same_fit(pca(~ log(s) + I(z * n), coded), pca(~ log(s) + I(z * n), plain))
+  expect_identical(with(coded, pca(~ log(s) + z))$n, 19L)
+})

@@ -115,3 +115,12 @@ test_that("standard errors are Gleser's, and describe the spread of the estimate
   expect_close(rowMeans(confint(fit)), coef(fit))
   expect_digits(update(fit, I(10 * y) ~ ., scale. = c(10, 1, 1))$std_error, 10 * fit$std_error)
 })
+
+test_that("confidence intervals use Student's quantiles", {
+  fit <- total_least_squares(mpg ~ wt, mtcars[1:5, ])
+  expected <- coef(fit)[["wt"]] + c(-1, 1) * qt(0.95, 3) * sqrt(vcov(fit)[2L, 2L])
+  expect_close(confint(fit, "wt", 0.9),
+               matrix(expected, 1L, dimnames = list("wt", c("5 %", "95 %"))))
+  expect_identical(dim(confint(fit)), c(2L, 2L))
+  expect_refusal(confint(fit, "hp"), "argument", "`parm`")
+})

@@ -131,3 +131,10 @@ test_that("PBMC cells are mapped as well as other programs map them", {
   expect_lt(quality[["kl"]], 1.02 * 1.3772)
   expect_gt(quality[["recall"]], 0.98 * 0.3290)
 })
+
+test_that("repeated rows leave a small map as good as nearly repeated ones do", {
+  x <- noise(20L, 20L)[c(1L, 1L, 1L, 4:20), ]
+  for (k in 2:3) {
+    expect_lt(tsne(x, k)$kl_divergence, 1.5 * tsne(x + 1e-6 * noise(20L, 20L, 2L), k)$kl_divergence)
+  }
+})
