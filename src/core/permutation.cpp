@@ -5,18 +5,19 @@
 #include <utility>
 
 #include "product.h"
+#include "split_mix.h"
 #include "tridiagonal.h"
 
 namespace prism {
 namespace {
 
-// SplitMix64 (Steele, Lea and Flood). Starting a stream costs nothing, so each variable of each
-// permutation has its own, and the result does not depend on which thread shuffles it.
+// Starting a stream costs nothing, so each variable of each permutation has its own, and the result
+// does not depend on which thread shuffles it.
 class Stream {
  public:
-  Stream(std::uint64_t seed, std::uint64_t number) : state_(mix(mix(seed) + number)) {}
+  Stream(std::uint64_t seed, std::uint64_t number) : seed_(mix_bits(mix_bits(seed) + number)) {}
 
-  std::uint64_t next() { return mix(state_ += 0x9e3779b97f4a7c15U); }
+  std::uint64_t next() { return random_bits(seed_, position_++); }
 
   // Uniform on 0 to size - 1, from 53 bits.
   Index below(Index size) {
@@ -25,13 +26,8 @@ class Stream {
   }
 
  private:
-  static std::uint64_t mix(std::uint64_t z) {
-    z = (z ^ (z >> 30U)) * 0xbf58476d1ce4e5b9U;
-    z = (z ^ (z >> 27U)) * 0x94d049bb133111ebU;
-    return z ^ (z >> 31U);
-  }
-
-  std::uint64_t state_;
+  std::uint64_t seed_;
+  Index position_ = 0;
 };
 
 void shuffle_variable(VectorRef values, Stream stream, bool flip_signs) {

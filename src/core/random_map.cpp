@@ -4,16 +4,10 @@
 #include <cmath>
 #include <vector>
 
+#include "split_mix.h"
+
 namespace prism {
 namespace {
-
-// Output number `position` of SplitMix64 (Steele, Lea and Flood, 2014).
-std::uint64_t random_bits(std::uint64_t seed, Index position) {
-  std::uint64_t z = seed + (static_cast<std::uint64_t>(position) + 1) * 0x9e3779b97f4a7c15;
-  z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9;
-  z = (z ^ (z >> 27)) * 0x94d049bb133111eb;
-  return z ^ (z >> 31);
-}
 
 // Normal values without a logarithm, whose last bit differs between libraries. (-8, 8) is cut into
 // cells of width h = 1 / 64; Walker's alias method picks a cell by its normal weight, and the value
