@@ -64,16 +64,6 @@ covariance_of <- function(transform, correlate, engine) {
   cpp_covariance(transform$input, transform, if (correlate) NA else transform$divisor, engine)
 }
 
-#' Units that keep products in range: 1, or for an extreme spread a power of two near it
-#'
-#' Powers of two come off again without rounding.
-#' @param spread Numeric vector.
-#' @noRd
-safe_units <- function(spread) {
-  extreme <- which(spread > 1e50 | (spread < 1e-50 & spread > 0))
-  replace(rep(1, length(spread)), extreme, 2^pmax(floor(log2(spread[extreme])), -1000))
-}
-
 #' Stop if a variance would overflow or underflow
 #' @param input An input.
 #' @param spread Numeric vector: standard deviations.

@@ -18,18 +18,6 @@ find_components <- function(transform, size, engine, scores = FALSE) {
   c(core, list(variances = transform$variances))
 }
 
-#' A transform's scale times the power of two that brings its data near unit size
-#'
-#' That keeps products in range, and comes off again without rounding.
-#' @param transform List from `standardize()`, with some spread.
-#' @return List: the `scale`, and the power, `unit`.
-#' @noRd
-unit_scale <- function(transform) {
-  scale <- if (is.double(transform$scale)) transform$scale else rep(1, transform$input$p)
-  unit <- 2^floor(log2(max(abs(transform$spread / scale))))
-  list(scale = scale * unit, unit = unit)
-}
-
 #' A sentence that names the constant variables; `NULL` if there are none
 #' @param transform List from `standardize()`.
 #' @noRd

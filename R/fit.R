@@ -49,9 +49,11 @@ fit_data <- function(input, settings) {
 #' @param input An input or a source.
 #' @param settings List: the arguments of `pca()`.
 #' @param engine List from `new_engine()`.
+#' @param check Function of a transform, or `NULL`: a stricter test that there is enough to fit.
 #' @noRd
-fit_transform <- function(input, settings, engine) {
+fit_transform <- function(input, settings, engine, check = NULL) {
   transform <- standardize(input, settings$center, settings$scale, settings, engine)
+  if (!is.null(check)) check(transform)
   check_enough_observations(transform, settings$denominator)
   if (isTRUE(settings$scale)) transform <- treat_constants(transform, settings$constant)
   add_variances(transform)

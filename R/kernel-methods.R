@@ -61,16 +61,14 @@ autoplot.prism_kernel_pca <- function(object, type = NULL, ...) { # nolint: name
 #' @rdname plot.prism_kernel_pca
 #' @export
 print.prism_kernel_pca <- function(x, digits = 3L, ...) {
-  if (is.null(digits)) digits <- 3L
-  check_count(digits, "digits", 1L, 22L)
-  writeLines(strwrap(describe_kernel_fit(x, digits), getOption("width"), exdent = 2L))
+  digits <- printed_digits(digits)
+  print_sentences(describe_kernel_fit(x, digits))
   shares <- utils::head(explained_variance(as_feature_pca(x)), 5L)
   print_variances(if (is.na(x$total_variance)) shares[c("component", "sdev")] else shares, digits)
   # Components with no variance have scores of zero, whatever their directions.
   varying <- as_feature_pca(x)
   varying$rotation <- x$x[, x$sdev > 0, drop = FALSE]
-  ties <- describe_ties(varying)
-  if (length(ties) > 0L) writeLines(c("", strwrap(ties, getOption("width"))))
+  print_ties(varying)
   invisible(x)
 }
 

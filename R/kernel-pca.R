@@ -100,13 +100,13 @@ kernel_pca <- function(x, k = 2L, kernel = c("rbf", "polynomial", "linear", "pre
   transform <- if (name == "precomputed") {
     kernel_matrix_transform(x, input, settings, engine)
   } else {
-    mapping_transform(input, settings, engine)
+    fit_transform(input, settings, engine)
   }
   input <- transform$input
   check_count(k, "k", 1L, input$n)
   kernel <- list(name = name)
   if (name == "linear") {
-    core <- linear_components(transform, k, threads)
+    core <- linear_components(transform, k, settings, engine)
   } else {
     if (!is.null(landmarks)) landmarks <- draw_landmarks(landmarks, input$n, k)
     check_kernel_memory(input$n, k, name, landmarks)
@@ -120,13 +120,13 @@ kernel_pca <- function(x, k = 2L, kernel = c("rbf", "polynomial", "linear", "pre
     basis = core$basis, coefficients = core$coefficients, offsets = core$offsets,
     landmarks = data_positions(landmarks, as.vector(input$omitted)),
     solver = list(method = core$method, next_sdev = core$sdev[[k + 1L]]),
-    call = strip_values(replace(match.call(), 1L, list(quote(kernel_pca))))
+    call = without_data(match.call(), quote(kernel_pca))
   )
   new_mapping(core$scores, fields, transform, settings, "prism_kernel_pca")
 }
 
 #' Components under any kernel but the linear one
-#' @param transform List from `mapping_transform()`.
+#' @param transform List from `fit_transform()`.
 #' @param kernel List from `new_similarity()`, or with only the `name` `"precomputed"`.
 #' @param k Whole number.
 #' @param landmarks Integer vector or `NULL`.
@@ -159,19 +159,19 @@ kernel_components <- function(transform, kernel, k, landmarks, engine) {
 
 #' Likewise under the linear kernel, whose features are the variables
 #' @inheritParams kernel_components
-#' @param threads Whole number or `NULL`.
+#' @param settings List from `reading_settings()`.
 #' @noRd
-linear_components <- function(transform, k, threads) {
+linear_components <- function(transform, k, settings, engine) {
   input <- transform$input
   check_result_size(max(input$n, input$p), k)
-  fit <- pca_of_input(input, k, transform$scale, threads)
+  fit <- leading_fit(transform, k, settings, engine)
   varying <- seq_len(varying_count(fit))
   padded <- function(part) {
     result <- matrix(0, nrow(part), k, dimnames = list(rownames(part), paste0("PC", seq_len(k))))
     result[, varying] <- part[, varying]
     result
   }
-  sdev <- c(fit$sdev[seq_len(ncol(fit$x))], max(fit$solver$next_sdev, 0, na.rm = TRUE))
+  sdev <- c(fit$sdev, max(fit$solver$next_sdev, 0, na.rm = TRUE))
   list(
     sdev = c(resolved_sdev(fit, sdev), double(k - ncol(fit$x))), scores = padded(fit$x),
     total_variance = fit$total_variance, coefficients = padded(fit$rotation), offsets = double(k),

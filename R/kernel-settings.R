@@ -32,7 +32,7 @@ check_kernel_values <- function(gamma, degree, offset, landmarks) {
 #' An rbf or polynomial kernel, with what the core needs to evaluate it (see similarity.h)
 #' @param name String.
 #' @inheritParams kernel_pca
-#' @param transform List from `mapping_transform()`.
+#' @param transform List from `fit_transform()`.
 #' @param engine List from `new_engine()`.
 #' @noRd
 new_similarity <- function(name, gamma, degree, offset, transform, engine) {
@@ -143,7 +143,7 @@ kernel_matrix_transform <- function(x, input, settings, engine) {
     ))
   }
   transform <- withCallingHandlers(
-    mapping_transform(input, settings, engine),
+    fit_transform(input, settings, engine),
     prismpca_error_missing = function(error) {
       abort_prism(
         "missing",

@@ -1,5 +1,5 @@
-# What kernel PCA and random projection share. Each is a mapping from standardised observations to
-# scores that, unlike a PCA, has no loadings.
+# What kernel PCA, random projection and t-SNE share. Each is a mapping from standardised
+# observations to scores that, unlike a PCA, has no loadings.
 
 #' Check the arguments that say how to read the data
 #' @inheritParams pca
@@ -13,23 +13,10 @@ reading_settings <- function(center, scale., observations, constant, na.action) 
   )
 }
 
-#' Standardise an input as `pca()` does
-#' @param input An input.
-#' @param settings List from `reading_settings()`.
-#' @param engine List from `new_engine()`.
-#' @return List from `add_variances()`.
-#' @noRd
-mapping_transform <- function(input, settings, engine) {
-  transform <- standardize(input, settings$center, settings$scale, settings, engine)
-  check_enough_observations(transform, "n-1")
-  if (isTRUE(settings$scale)) transform <- treat_constants(transform, settings$constant)
-  add_variances(transform)
-}
-
 #' Assemble a fit
 #' @param scores Numeric matrix.
 #' @param fields List: the method's own.
-#' @param transform List from `mapping_transform()`.
+#' @param transform List from `fit_transform()`.
 #' @param settings List from `reading_settings()`.
 #' @param class String.
 #' @noRd
@@ -64,32 +51,19 @@ mapping_input <- function(fit, newdata, observations) {
 #'   finite.
 #' @noRd
 map_newdata <- function(fit, newdata, observations, na.action, threads, work, score) {
-  action <- as_na_action(na.action)
-  if (identical(action, stats::na.pass)) action <- stats::na.exclude
+  action <- newdata_na_action(na.action)
   input <- mapping_input(fit, newdata, observations)
   check_result_size(input$n, ncol(fit$x), "Predict fewer observations at a time.")
   engine <- new_engine(threads, as.double(work) * input$n)
-  scores_of <- function(input) {
-    if (input$n == 0L) return(matrix(0, 0L, ncol(fit$x), dimnames = list(NULL, colnames(fit$x))))
-    score(input, fitted_transform(fit), engine)
+  parts_of <- function(input) {
+    scores <- if (input$n > 0L) {
+      score(input, fitted_transform(fit), engine)
+    } else {
+      matrix(0, 0L, ncol(fit$x), dimnames = list(NULL, colnames(fit$x)))
+    }
+    if (!is.null(scores)) list(scores)
   }
-  scores <- scores_of(input)
-  if (!is.null(scores)) return(scores)
-
-  gaps <- survey_gaps(input, engine)
-  if (length(gaps$first_missing) > 0L) {
-    input <- apply_na_action(input, gaps, action, FALSE)
-    scores <- scores_of(input)
-  }
-  if (is.null(scores)) {
-    gaps <- survey_gaps(input, engine)
-    if (length(gaps$first_missing) > 0L) abort_missing(input, gaps, FALSE)
-    abort_prism("range", "The scores of `newdata` are too large for a double.")
-  }
-  scores <- stats::napredict(input$omitted, scores)
-  # napredict() can't restore the names of rows if none is left.
-  if (input$n == 0L && nrow(scores) > 0L) rownames(scores) <- names(input$omitted)
-  scores
+  score_despite_gaps(input, parts_of, action, engine)[[1L]]
 }
 
 #' Positions that are spread evenly and follow no period, without using the random stream
@@ -110,11 +84,9 @@ spread_positions <- function(n, most) {
 #' @noRd
 distances_among <- function(input, rows, transform, engine) {
   if (length(rows) < input$n) input <- subset_input(input, rows)
-  # A power of two keeps the squares in range.
-  size <- max(transform$spread / if (is.double(transform$scale)) abs(transform$scale) else 1)
-  unit <- if (size > 0) 2^-round(log2(size)) else 1
-  squares <- cpp_squared_distances(input, transform, unit, engine)
-  sqrt(squares[lower.tri(squares)]) / unit
+  unit <- unit_scale(replace(transform, "input", list(input)))$unit
+  squares <- cpp_squared_distances(input, transform, 1 / unit, engine)
+  sqrt(squares[lower.tri(squares)]) * unit
 }
 
 #' Sentences on a mapping's data and what was left out of it
@@ -131,14 +103,17 @@ describe_mapping <- function(fit, title, steps = NULL) {
   )
 }
 
-#' The PCA of the observations that an input has in use, with as many as `k` components
-#' @param input An input.
-#' @param k Whole number.
-#' @param scale Numeric vector or `FALSE`.
-#' @param threads Whole number or `NULL`.
+#' The leading components of standardised data, with scores for only the observations in use
+#' @param transform List from `fit_transform()`.
+#' @param rank Whole number or `NULL`: the most components to keep.
+#' @param settings List from `reading_settings()`.
+#' @param engine List from `new_engine()`.
 #' @noRd
-pca_of_input <- function(input, k, scale, threads) {
-  input$omitted <- NULL
-  pca(structure(input, class = "prism_input"), min(k, input$n, input$p), scale. = scale,
-      threads = threads)
+leading_fit <- function(transform, rank, settings, engine) {
+  input <- transform$input
+  size <- list(k = min(rank, input$n, input$p))
+  settings <- c(settings, list(size = size, method = "auto", retx = TRUE, impute = "none"))
+  check_fit_memory(input, wanted_components(settings, min(input$n, input$p)), settings)
+  core <- find_components(transform, size, engine, scores = TRUE)
+  new_fit(core, transform, list(whole_spectrum = FALSE), settings)
 }

@@ -53,7 +53,7 @@ regression_figure <- function(fit, type, arguments) {
   if (is.null(type)) {
     type <- c(intersect(c("line", "validation"), names(fit)[lengths(fit) > 0L]), "fitted")[[1L]]
   }
-  framed_figure(builders[[match_choice(type, names(builders), "type")]], fit, arguments)
+  build_figure(fit, type, arguments, builders)
 }
 
 #' The cross-validated error for each number of components

@@ -138,8 +138,8 @@ par_settings <- function() {
 #' @noRd
 build_figure <- function(fit, type, arguments, builders = pca_builders()) {
   # These abbreviations are unambiguous for a prcomp.
-  if (identical(type, "l")) type <- "lines"
-  if (identical(type, "b")) type <- "barplot"
+  if (identical(type, "l") && "lines" %in% names(builders)) type <- "lines"
+  if (identical(type, "b") && "barplot" %in% names(builders)) type <- "barplot"
   framed_figure(builders[[match_choice(type, names(builders), "type")]], fit, arguments)
 }
 

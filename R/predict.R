@@ -62,8 +62,7 @@ project <- function(fit, newdata, observations = fit$observations, na.action = n
                     receive = NULL) {
   check_center_known(fit)
   transposed <- match_choice(observations, c("rows", "columns"), "observations") == "columns"
-  action <- as_na_action(na.action)
-  if (identical(action, stats::na.pass)) action <- stats::na.exclude
+  action <- newdata_na_action(na.action)
   impute <- match_impute(impute)
   source <- as_source(newdata, "newdata", transposed, cluster)
   if (is.null(source)) {
@@ -83,24 +82,50 @@ project_input <- function(fit, input, action, impute, threads, residuals) {
   check_result_size(input$n, k, "Predict fewer observations at a time.")
   engine <- new_engine(threads, (k + 16) * input$n * input$p)
   transform <- fitted_transform(fit)
-  result <- cpp_project(input, transform, fit$rotation, residuals, engine)
+  score <- function(input) {
+    cpp_project(input, transform, fit$rotation, residuals, engine)[c(TRUE, residuals)]
+  }
+  fill <- if (impute != "none") {
+    function(input) {
+      fill_from_fit(fit, without_empty_observations(input, action, engine), transform, impute,
+                    engine)
+    }
+  }
+  score_despite_gaps(input, score, action, engine, inherits(fit, "prism_pca"), fill)
+}
+
+#' Check the `na.action` for new data, under which `na.pass` gives scores of `NA`
+#' @param na.action Any object.
+#' @noRd
+newdata_na_action <- function(na.action) {
+  action <- as_na_action(na.action)
+  if (identical(action, stats::na.pass)) stats::na.exclude else action
+}
+
+#' Score an input, and look for missing values only if a score is not finite
+#' @inheritParams apply_na_action
+#' @param score Function of an input: a list of parts for `pad_omitted()`, or `NULL` if a score is
+#'   not finite.
+#' @param engine List from `new_engine()`.
+#' @param fill Function that fills an input's gaps, or `NULL` to leave them to `action`.
+#' @noRd
+score_despite_gaps <- function(input, score, action, engine, imputable = FALSE, fill = NULL) {
+  result <- score(input)
   if (!is.null(result)) return(result)
 
-  imputable <- inherits(fit, "prism_pca")
-  if (impute == "none") {
+  if (is.null(fill)) {
     gaps <- survey_gaps(input, engine)
     if (length(gaps$first_missing) > 0L) input <- apply_na_action(input, gaps, action, imputable)
   } else {
-    input <- without_empty_observations(input, action, engine)
-    input <- fill_from_fit(fit, input, transform, impute, engine)
+    input <- fill(input)
   }
-  result <- cpp_project(input, transform, fit$rotation, residuals, engine)
+  result <- score(input)
   if (is.null(result)) {
     gaps <- survey_gaps(input, engine)
-    if (impute == "none" && length(gaps$first_missing) > 0L) abort_missing(input, gaps, imputable)
+    if (is.null(fill) && length(gaps$first_missing) > 0L) abort_missing(input, gaps, imputable)
     abort_prism("range", "The scores of `newdata` are too large for a double.")
   }
-  pad_omitted(result[c(TRUE, residuals)], input)
+  pad_omitted(result, input)
 }
 
 #' Give the observations that `na.exclude` left out their rows, as `NA`

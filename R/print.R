@@ -11,17 +11,40 @@
 #' print(pca(mtcars, scale. = TRUE), digits = 2)
 #' @export
 print.prism_pca <- function(x, digits = 3L, ...) {
-  if (is.null(digits)) digits <- 3L
-  check_count(digits, "digits", 1L, 22L)
-  writeLines(strwrap(describe_fit(x), getOption("width"), exdent = 2L))
+  digits <- printed_digits(digits)
+  print_sentences(describe_fit(x))
   shown <- seq_len(min(ncol(x$rotation), 5L))
   if (length(shown) > 0L) {
     print_variances(explained_variance(x)[shown, ], digits)
     print_loadings(x$rotation[, shown, drop = FALSE], digits)
   }
-  ties <- describe_ties(x)
-  if (length(ties) > 0L) writeLines(c("", strwrap(ties, getOption("width"))))
+  print_ties(x)
   invisible(x)
+}
+
+#' Check `digits`, which is `NULL` when a list passes its own on
+#' @param digits Any object.
+#' @param default Whole number.
+#' @noRd
+printed_digits <- function(digits, default = 3L) {
+  if (is.null(digits)) return(default)
+  check_count(digits, "digits", 1L, 22L)
+  digits
+}
+
+#' Print each sentence on its own lines, with a hanging indent
+#' @param sentences Character vector.
+#' @noRd
+print_sentences <- function(sentences) {
+  writeLines(strwrap(sentences, getOption("width"), exdent = 2L))
+}
+
+#' Print a paragraph on tied components, if there are any
+#' @param fit A fit.
+#' @noRd
+print_ties <- function(fit) {
+  ties <- describe_ties(fit)
+  if (length(ties) > 0L) writeLines(c("", strwrap(ties, getOption("width"))))
 }
 
 #' Print components' standard deviations, and their shares where those are known

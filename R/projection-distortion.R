@@ -36,8 +36,7 @@ autoplot.prism_projection <- function(object, data = NULL, ...) { # nolint: name
 #' @rdname plot.prism_projection
 #' @export
 print.prism_projection <- function(x, digits = 3L, ...) {
-  if (is.null(digits)) digits <- 3L
-  check_count(digits, "digits", 1L, 22L)
+  digits <- printed_digits(digits)
   ratio <- x$distortion$ratio
   lines <- c(
     describe_mapping(x, "Random projection", if (isFALSE(x$center)) "not centred" else "centred"),
@@ -59,7 +58,7 @@ print.prism_projection <- function(x, digits = 3L, ...) {
               count_of(length(ratio), "sampled pair"), ends[[1L]], ends[[2L]])
     }
   )
-  writeLines(strwrap(lines, getOption("width"), exdent = 2L))
+  print_sentences(lines)
   invisible(x)
 }
 
@@ -79,7 +78,7 @@ sampled_distances <- function(input, transform, engine) {
 #' @noRd
 distortion_of <- function(distances, scores) {
   apart <- distances > 0
-  unit <- if (any(apart)) 2^round(log2(max(distances))) else 1
+  unit <- unit_near(max(distances, 0))
   rows <- spread_positions(nrow(scores), sampled_observations)
   after <- as.vector(stats::dist(scores[rows, , drop = FALSE] / unit))
   list2DF(list(distance = distances[apart], ratio = (after[apart] / (distances[apart] / unit))^2))
@@ -99,7 +98,11 @@ pca_distortion <- function(fit, data, frame) {
     tryCatch(fitted_input(fit, get(as.character(fit$call$x), frame)), error = function(error) NULL)
   }
   if (is.null(found)) return(NULL)
-  distortion_of(found$distances, pca_of_input(found$input, fit$k, fit$scale, NULL)$x)
+  input <- found$input
+  settings <- reading_settings(TRUE, fit$scale, fit$observations, "error", na.fail)
+  engine <- new_engine(NULL, (3 * min(input$n, input$p) + 32) * input$n * input$p)
+  components <- leading_fit(fit_transform(input, settings, engine), fit$k, settings, engine)
+  distortion_of(found$distances, components$x)
 }
 
 #' A projection's data as its `input` and sampled `distances`; other data is an error

@@ -64,7 +64,7 @@ random_projection <- function(x, k = NULL, eps = 0.1, ..., map = c("gaussian", "
   settings <- reading_settings(center, scale., observations, constant, na.action)
   input <- as_input(x, "x", settings$observations == "columns")
   engine <- new_engine(threads, (input$n + 32) * input$p * min(input$p, 128))
-  transform <- mapping_transform(input, settings, engine)
+  transform <- fit_transform(input, settings, engine)
   input <- transform$input
   if (is.null(k)) {
     k <- needed_dimension(input, eps)
@@ -84,7 +84,7 @@ random_projection <- function(x, k = NULL, eps = 0.1, ..., map = c("gaussian", "
   scores <- apply_map(fields, input, transform, engine)
   if (is.null(scores)) abort_prism("range", "The scores of `x` are too large for a double.")
   fields$distortion <- distortion_of(sampled_distances(input, transform, engine), scores)
-  fields$call <- strip_values(replace(match.call(), 1L, list(quote(random_projection))))
+  fields$call <- without_data(match.call(), quote(random_projection))
   new_mapping(scores, fields, transform, settings, "prism_projection")
 }
 

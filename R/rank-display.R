@@ -109,7 +109,7 @@ print.prism_rank <- function(x, ...) {
             "Use `method = \"auto\"`.")
     }
   )
-  writeLines(strwrap(lines, getOption("width"), exdent = 2L))
+  print_sentences(lines)
   invisible(x)
 }
 

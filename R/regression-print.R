@@ -53,8 +53,8 @@ summary.prism_regression <- function(object, ...) {
 #' @rdname summary.prism_regression
 #' @export
 print.prism_regression <- function(x, digits = 4L, ...) {
-  digits <- printed_digits(digits)
-  writeLines(strwrap(describe_regression(x), getOption("width"), exdent = 2L))
+  digits <- printed_digits(digits, 4L)
+  print_sentences(describe_regression(x))
   shown <- x$coefficients[shown_coefficients(x)]
   print_coefficient_heading(length(shown), length(x$coefficients))
   text <- vapply(shown, format, "", digits = digits)
@@ -65,7 +65,7 @@ print.prism_regression <- function(x, digits = 4L, ...) {
 #' @rdname summary.prism_regression
 #' @export
 print.summary.prism_regression <- function(x, digits = 4L, ...) {
-  digits <- printed_digits(digits)
+  digits <- printed_digits(digits, 4L)
   writeLines(c(strwrap(x$description, getOption("width"), exdent = 2L), "", "Residuals:"))
   print(x$residuals, digits = digits)
   table <- x$coefficients[x$shown, , drop = FALSE]
@@ -85,15 +85,6 @@ print.summary.prism_regression <- function(x, digits = 4L, ...) {
     cat("; R-squared: ", format(x$r_squared, digits = digits), "\n", sep = "")
   }
   invisible(x)
-}
-
-#' Check `digits`, which is `NULL` when a list passes its own on
-#' @param digits Any object.
-#' @noRd
-printed_digits <- function(digits) {
-  if (is.null(digits)) return(4L)
-  check_count(digits, "digits", 1L, 22L)
-  digits
 }
 
 #' Sentences on what was fitted

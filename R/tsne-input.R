@@ -46,13 +46,10 @@ check_map_memory <- function(input, rank, perplexity) {
   )
 }
 
-#' Centre and scale an input, and require something to map
-#' @param input An input.
-#' @param settings List: `scale`, `constant`, `denominator` and `na.action`.
-#' @param engine List from `new_engine()`.
+#' Require something to map
+#' @param transform List from `standardize()`.
 #' @noRd
-mappable_transform <- function(input, settings, engine) {
-  transform <- standardize(input, TRUE, settings$scale, settings, engine)
+check_mappable <- function(transform) {
   used <- transform$input
   noun <- side_noun(used, "observations")
   if (!is.null(used$omitted)) noun <- paste("complete", noun)
@@ -64,24 +61,10 @@ mappable_transform <- function(input, settings, engine) {
   if (max(transform$spread) == 0) {
     abort_prism("constant", sprintf("Every %s of `x` is the same, so there is no map.", noun))
   }
-  if (isTRUE(settings$scale)) transform <- treat_constants(transform, settings$constant)
-  add_variances(transform)
-}
-
-#' A PCA fit whose scores have a row for each observation in use
-#' @param transform List from `add_variances()`.
-#' @param rank Whole number or `NULL`: the most components to keep.
-#' @param settings List: `retx`, `denominator` and `observations`.
-#' @param engine List from `new_engine()`.
-#' @noRd
-leading_fit <- function(transform, rank, settings, engine) {
-  size <- list(k = min(rank, transform$input$n, transform$input$p))
-  core <- find_components(transform, size, engine, scores = TRUE)
-  new_fit(core, transform, list(whole_spectrum = FALSE), c(settings, impute = "none"))
 }
 
 #' Scores as the core takes them: a column per observation, in units that keep squares in range
 #' @param scores Numeric matrix with no missing values.
 #' @param fit The PCA fit that they come from.
 #' @noRd
-map_points <- function(scores, fit) t(scores) / 2^round(log2(fit$sdev[[1L]]))
+map_points <- function(scores, fit) t(scores) / unit_near(fit$sdev[[1L]])

@@ -78,15 +78,11 @@ tsne <- function(x, k = 2L, perplexity = 30, ..., scale. = FALSE, rank. = 50L, i
     abort_argument("exaggeration", "a number from 1 to 1000", exaggeration)
   }
   neighbours <- match_choice(neighbours, c("auto", "exact", "approximate"), "neighbours")
-  settings <- list(
-    scale = scale., retx = TRUE, denominator = "n-1", na.action = na.action,
-    observations = match_choice(observations, c("rows", "columns"), "observations"),
-    constant = match_choice(constant, c("error", "drop"), "constant")
-  )
+  settings <- reading_settings(TRUE, scale., observations, constant, na.action)
   input <- mappable_input(x, settings$observations == "columns")
   check_map_memory(input, rank., perplexity)
   engine <- new_engine(threads, input$n * (4e3 * iterations + 100 * input$p))
-  transform <- mappable_transform(input, settings, engine)
+  transform <- fit_transform(input, settings, engine, check_mappable)
   n <- transform$input$n
   if (missing(perplexity)) perplexity <- min(perplexity, (n - 1) / 3)
   check_perplexity(perplexity, n - 2L, n)
@@ -122,8 +118,7 @@ tsne <- function(x, k = 2L, perplexity = 30, ..., scale. = FALSE, rank. = 50L, i
 #' print(tsne(USArrests, scale. = TRUE))
 #' @export
 print.prism_tsne <- function(x, digits = 3L, ...) {
-  if (is.null(digits)) digits <- 3L
-  check_count(digits, "digits", 1L, 22L)
+  digits <- printed_digits(digits)
   reduction <- describe_fit(x$pca)
   lines <- c(
     sprintf("t-SNE map of %s in %s (perplexity %s, %s neighbours)", count_of(x$n, "observation"),
@@ -132,6 +127,6 @@ print.prism_tsne <- function(x, digits = 3L, ...) {
             count_of(x$iterations, "iteration")),
     "", paste("From a", reduction[[1L]]), reduction[-1L]
   )
-  writeLines(strwrap(lines, getOption("width"), exdent = 2L))
+  print_sentences(lines)
   invisible(x)
 }
