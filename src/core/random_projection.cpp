@@ -11,6 +11,10 @@ namespace {
 
 // The most entries of a sparse map that are held at a time.
 constexpr Index kHeldEntries = Index{1} << 21;
+// The same in add_part_by_observation(), where an entry takes a quarter of the room.
+constexpr Index kHeldByObservation = 4 * kHeldEntries;
+// Scores of sparse data are written for this many observations together, as whole cache lines.
+constexpr Index kRowsAtATime = 16;
 
 class GaussianView : public View {
  public:
@@ -120,41 +124,65 @@ void add_dense_part(Team& team, const Data& data, const RandomMap& map, Range va
 }
 
 // Likewise for sparse data that is stored by variable: a score sums the columns that the map picks.
+// A tile of them stays in the shared cache while every score takes its picks.
 void add_part_by_variable(Team& team, const SparseData& data, const RandomMap& map, Range variables,
                           MatrixRef scores) {
+  constexpr Index kTileValues = Index{1} << 19;
+  // Each tile is a pass over the scores, which this many picks for each of them repay.
+  constexpr Index kFewestPicks = 32;
   const SparseForm& form = data.form();
   const std::int32_t* starts = form.storage().slots().starts;
-  const Partition tiles(variables.size, 4096);
+  const Index run_size = form.storage().stored() / form.storage().variables() + 1;
+  const Partition tiles(variables.size,
+                        std::max(kTileValues / run_size, kFewestPicks * map.width / map.nonzeros));
   const std::vector<MapColumns> parts = map_columns(team, map, variables.first, tiles);
-  const double work = volume(form.storage().stored() + variables.size, map.nonzeros, 16);
-  team.for_each(map.width, work, [&](Index j, Team& alone) {
-    SparseForm::Buffers buffers;
-    double* sums = scores.col(j).data();
-    double at_centre = 0;
-    for (Index t = 0; t < tiles.count(); ++t) {
+  Vector at_centre = Vector::Zero(map.width);
+  for (Index t = 0; t < tiles.count(); ++t) {
+    const double work = volume(tiles[t].size * run_size, map.nonzeros, 16);
+    team.for_each(map.width, work, [&](Index j, Team& alone) {
+      SparseForm::Buffers buffers;
+      double* sums = scores.col(j).data();
+      double centre = at_centre[j];
       const SparseRun picks = parts[t].column(j);
       for (Index pick = 0; pick < picks.size; ++pick) {
         const Index v = variables.first + tiles[t].first + picks.rows[pick];
         const double weight = picks.values[pick] * form.variables().scale[v];
-        at_centre += weight * form.variables().offset[v];
+        centre += weight * form.variables().offset[v];
         const auto [rows, values, size] =
             form.run(v, {0, scores.rows()}, {starts[v], starts[v + 1] - starts[v]}, buffers);
         _Pragma("GCC unroll 4") for (Index at = 0; at < size; ++at) {
           sums[rows[at]] += weight * values[at];
         }
       }
-    }
-    scores.col(j).array() -= at_centre;
-    alone.checkpoint(volume(scores.rows(), variables.size));
-  });
+      at_centre[j] = centre;
+      if (t + 1 == tiles.count()) scores.col(j).array() -= centre;
+      alone.checkpoint(volume(scores.rows(), tiles[t].size));
+    });
+  }
 }
 
-// If it is stored by observation, each value is added to the sums that its row of the map names: a
-// pair for each score, which is their difference. They start from minus the centre's own sums.
+// Whether to sort sparse data by observation. Variables with few values cost more to find than to
+// add, and sorting finds each once for all its entries in the map.
+bool goes_by_observation(const SparseStorage& storage) {
+  constexpr Index kShortRun = 16;
+  return storage.variables_in_rows() || storage.stored() < kShortRun * storage.variables();
+}
+
+// The observations to copy at a time. Data that is stored by variable has every variable searched
+// for each panel, so its panels are large.
+Partition sparse_panels(const SparseStorage& storage) {
+  const Index values = Index{1} << (storage.variables_in_rows() ? 13 : 20);
+  const Index cuts = std::max<Index>(storage.stored() / values, 4);
+  return {storage.observations(), ceil_div(storage.observations(), cuts), kRowsAtATime};
+}
+
+// By observation, each value is added to the sums that its row of the map names: a pair for each
+// score, which is their difference. They start from minus the centre's own sums.
 void add_part_by_observation(Team& team, const SparseData& data, const RandomMap& map,
                              Range variables, MatrixRef scores) {
-  constexpr Index kRowsAtATime = 16;
-  constexpr Index kPanelValues = Index{1} << 13;
+  // Rows of the map are wanted in no order that the processor can foresee.
+  constexpr Index kValuesAhead = 4;
+  constexpr Index kLineEntries = 16;
   const Index nonzeros = map.nonzeros;
   std::vector<std::uint32_t> entries(variables.size * nonzeros);
   const Partition parts(variables.size, 1024);
@@ -174,8 +202,7 @@ void add_part_by_observation(Team& team, const SparseData& data, const RandomMap
   for (Index j = 0; j < variables.size; ++j) add(j, -centre[variables.first + j], start.data());
 
   const Index stored = data.form().storage().stored();
-  const Index cuts = std::max<Index>(stored / kPanelValues, 4);
-  const Partition panels(scores.rows(), ceil_div(scores.rows(), cuts), kRowsAtATime);
+  const Partition panels = sparse_panels(data.form().storage());
   const double work = volume(stored, nonzeros, 8) + volume(scores.rows(), map.width, 16);
   team.for_each(panels.count(), work, [&](Index p, Team& alone) {
     const SparseLines observations(data, Side::kObservations, panels[p], variables);
@@ -186,7 +213,14 @@ void add_part_by_observation(Team& team, const SparseData& data, const RandomMap
       for (Index i = 0; i < count; ++i) {
         sums.col(i) = start;
         const SparseRun run = observations[first + i];
-        for (Index at = 0; at < run.size; ++at) add(run.rows[at], run.values[at], &sums(0, i));
+        for (Index at = 0; at < run.size; ++at) {
+          const Index upcoming = run.rows[std::min(at + kValuesAhead, run.size - 1)] * nonzeros;
+          for (Index block = 0; block < nonzeros; block += kLineEntries) {
+            __builtin_prefetch(&entries[upcoming + block]);
+          }
+          __builtin_prefetch(&entries[upcoming + nonzeros - 1]);
+          add(run.rows[at], run.values[at], &sums(0, i));
+        }
       }
       for (Index j = 0; j < map.width; ++j) {
         double* out = &scores(panels[p].first + first, j);
@@ -206,11 +240,13 @@ void project_randomly(Team& team, const Data& data, const RandomMap& map, Matrix
   team.for_each(scores.cols(), volume(scores.size(), 16),
                 [&](Index j, Team&) { scores.col(j).setZero(); });
   const auto* sparse = dynamic_cast<const SparseData*>(&data);
-  const Partition parts(data.size(Side::kVariables), kHeldEntries / map.nonzeros);
+  const bool by_observation = sparse != nullptr && goes_by_observation(sparse->form().storage());
+  const Index held = by_observation ? kHeldByObservation : kHeldEntries;
+  const Partition parts(data.size(Side::kVariables), held / map.nonzeros);
   for (Index part = 0; part < parts.count(); ++part) {
     if (sparse == nullptr) {
       add_dense_part(team, data, map, parts[part], scores);
-    } else if (sparse->form().storage().variables_in_rows()) {
+    } else if (by_observation) {
       add_part_by_observation(team, *sparse, map, parts[part], scores);
     } else {
       add_part_by_variable(team, *sparse, map, parts[part], scores);

@@ -102,6 +102,19 @@ test_that("a map is the same when it is made in parts, and is never held whole",
   }
 })
 
+test_that("sparse data gives the dense scores, whether its variables have many values or few", {
+  skip_if_not_installed("Matrix")
+  set.seed(1)
+  # The first takes several tiles of variables, and the second several parts of the map.
+  inputs <- list(Matrix::rsparsematrix(2000L, 1000L, 0.4), Matrix::rsparsematrix(40L, 9e4L, 0.01))
+  for (x in inputs) {
+    fit_to <- function(x, ...) seeded_projection(x, 100L, map = "sparse", density = 1, ...)$x
+    scores <- fit_to(x, threads = 2L)
+    expect_close(scores, fit_to(as.matrix(x)))
+    expect_identical(scores, fit_to(x, threads = 1L))
+  }
+})
+
 test_that("offsets and units cost no accuracy", {
   x <- round(measurements(130L, 140L) * 64) / 64
   for (map in maps) {
