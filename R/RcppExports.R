@@ -85,8 +85,8 @@ cpp_kernel_scores <- function(input, basis, fit, transform, engine) {
     .Call(`_prismpca_cpp_kernel_scores`, input, basis, fit, transform, engine)
 }
 
-cpp_squared_distances <- function(input, transform, unit, engine) {
-    .Call(`_prismpca_cpp_squared_distances`, input, transform, unit, engine)
+cpp_distances_among <- function(input, transform, unit, engine) {
+    .Call(`_prismpca_cpp_distances_among`, input, transform, unit, engine)
 }
 
 cpp_random_projection <- function(input, transform, seed, nonzeros, names, engine) {

@@ -84,9 +84,8 @@ spread_positions <- function(n, most) {
 #' @noRd
 distances_among <- function(input, rows, transform, engine) {
   if (length(rows) < input$n) input <- subset_input(input, rows)
-  unit <- unit_scale(replace(transform, "input", list(input)))$unit
-  squares <- cpp_squared_distances(input, transform, 1 / unit, engine)
-  sqrt(squares[lower.tri(squares)]) * unit
+  transform$input <- input
+  cpp_distances_among(input, transform, unit_scale(transform)$unit, engine)
 }
 
 #' Sentences on a mapping's data and what was left out of it

@@ -280,16 +280,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_squared_distances
-Rcpp::NumericMatrix cpp_squared_distances(const Rcpp::List& input, const Rcpp::List& transform, double unit, const Rcpp::List& engine);
-RcppExport SEXP _prismpca_cpp_squared_distances(SEXP inputSEXP, SEXP transformSEXP, SEXP unitSEXP, SEXP engineSEXP) {
+// cpp_distances_among
+Rcpp::NumericVector cpp_distances_among(const Rcpp::List& input, const Rcpp::List& transform, double unit, const Rcpp::List& engine);
+RcppExport SEXP _prismpca_cpp_distances_among(SEXP inputSEXP, SEXP transformSEXP, SEXP unitSEXP, SEXP engineSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type transform(transformSEXP);
     Rcpp::traits::input_parameter< double >::type unit(unitSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_squared_distances(input, transform, unit, engine));
+    rcpp_result_gen = Rcpp::wrap(cpp_distances_among(input, transform, unit, engine));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -384,7 +384,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prismpca_cpp_cross_validate", (DL_FUNC) &_prismpca_cpp_cross_validate, 6},
     {"_prismpca_cpp_kernel_pca", (DL_FUNC) &_prismpca_cpp_kernel_pca, 7},
     {"_prismpca_cpp_kernel_scores", (DL_FUNC) &_prismpca_cpp_kernel_scores, 5},
-    {"_prismpca_cpp_squared_distances", (DL_FUNC) &_prismpca_cpp_squared_distances, 4},
+    {"_prismpca_cpp_distances_among", (DL_FUNC) &_prismpca_cpp_distances_among, 4},
     {"_prismpca_cpp_random_projection", (DL_FUNC) &_prismpca_cpp_random_projection, 6},
     {"_prismpca_cpp_block_product", (DL_FUNC) &_prismpca_cpp_block_product, 4},
     {"_prismpca_cpp_tsne", (DL_FUNC) &_prismpca_cpp_tsne, 4},

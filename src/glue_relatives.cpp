@@ -110,19 +110,26 @@ SEXP cpp_kernel_scores(const Rcpp::List& input, const Rcpp::List& basis, const R
   return scores;
 }
 
-// The squared distances between all the standardised observations, each multiplied by `unit`.
+// The distances between all the standardised observations, in the order of dist(). They are worked
+// out in multiples of `unit`.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_squared_distances(const Rcpp::List& input, const Rcpp::List& transform,
-                                          double unit, const Rcpp::List& engine) {
-  prism::Matrix distances;
+Rcpp::NumericVector cpp_distances_among(const Rcpp::List& input, const Rcpp::List& transform,
+                                        double unit, const Rcpp::List& engine) {
+  prism::Matrix squares;
   bridge::run(engine, [&](Team& team) {
-    const bridge::Standardized points(input, transform, unit);
+    const bridge::Standardized points(input, transform, 1 / unit);
     const Similarity distance{Similarity::Kind::kSquaredDistance};
     team.begin("Measuring distances");
-    distances =
+    squares =
         prism::Similarities(team, distance, points.unweighted(), points.unweighted()).all(team);
   });
-  return to_r(distances);
+  const Index n = squares.rows();
+  Rcpp::NumericVector distances = bridge::new_vector(n * (n - 1) / 2);
+  for (Index below = n - 1, at = 0; below > 0; at += below--) {
+    bridge::map(distances).segment(at, below) =
+        squares.col(n - 1 - below).tail(below).cwiseSqrt() * unit;
+  }
+  return distances;
 }
 
 // The standardised input times the map of `seed`, which is two numbers below 2^31; NULL if a value

@@ -1,5 +1,6 @@
 #include "similarity.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "narrow_product.h"
@@ -119,7 +120,11 @@ std::vector<Similarities::Pair> Similarities::close_pairs(Range basis, Range poi
       if (rough * kMostCancellation < square) pairs.push_back({i, j, 0});
     }
   }
-  if (pairs.empty()) return pairs;
+  // A point is at no distance from itself, which spares a dense pass over sparse variables.
+  const auto is_one_point = [&](const Pair& pair) {
+    return &basis_ == &points_ && basis.first + pair.row == points.first + pair.col;
+  };
+  if (std::all_of(pairs.begin(), pairs.end(), is_one_point)) return pairs;
 
   const Partition parts(basis_.size(Side::kVariables), kVariablesAtATime);
   Matrix u(parts.step(), basis.size);
