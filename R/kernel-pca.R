@@ -35,7 +35,7 @@
 #' @section Accuracy:
 #' Each eigenvalue is within 1e-8 of its size plus 1e-12 of the total. Those below that have an
 #' `sdev` and scores of exactly zero. Large offsets, distant outliers and very wide kernels cost no
-#' accuracy.
+#' accuracy. With `"rbf"`, an outlier that moves the mean by 1e8 typical distances is an error.
 #'
 #' Each component's largest score is positive, except with the linear kernel. The result has the
 #' same bits for any `threads`, and only `landmarks` uses R's random stream.
@@ -83,8 +83,8 @@
 #' kernel_pca(iris[1:4], k = 3, kernel = "polynomial", degree = 2, scale. = TRUE)
 #' @export
 kernel_pca <- function(x, k = 2L, kernel = c("rbf", "polynomial", "linear", "precomputed"),
-                       gamma = NULL, ..., degree = 3L, offset = 1, landmarks = NULL,
-                       scale. = FALSE, observations = c("rows", "columns"),
+                       gamma = NULL, scale. = FALSE, ..., degree = 3L, offset = 1,
+                       landmarks = NULL, observations = c("rows", "columns"),
                        constant = c("error", "drop"), na.action = na.fail, threads = NULL) {
   if (...length() > 0L) reject_dots(...)
   if (missing(x)) abort_prism("argument", "Supply the data, `x`.")
@@ -102,6 +102,7 @@ kernel_pca <- function(x, k = 2L, kernel = c("rbf", "polynomial", "linear", "pre
   } else {
     fit_transform(input, settings, engine)
   }
+  if (name == "rbf") check_not_swamped(transform, 1e8)
   input <- transform$input
   check_count(k, "k", 1L, input$n)
   kernel <- list(name = name)

@@ -13,6 +13,42 @@ reading_settings <- function(center, scale., observations, constant, na.action) 
   )
 }
 
+#' Refuse data whose mean lies so far from most observations that centring rounds away their
+#' differences, as a fill value such as 1e20 makes it. A sample of the stored values shows that.
+#' @param transform List from `fit_transform()`.
+#' @param most Number: how many typical distances away the mean may be. The default leaves five
+#'   digits.
+#' @noRd
+check_not_swamped <- function(transform, most = 1e11) {
+  if (!transform$mean_centred) return(invisible())
+  input <- transform$input
+  rows <- spread_positions(input$n, 25L)
+  # The sample's `offset` from the mean in each variable, and its `typical` distance, in units of
+  # the largest spread.
+  sample_of <- function(variables) {
+    values <- t(input_matrix(subset_input(subset_input(input, variables = variables), rows)))
+    middle <- apply(values, 1L, stats::median)
+    unit <- if (is.double(transform$scale)) transform$scale[variables] else 1
+    unit <- unit * sqrt(max(transform$variances))
+    apart <- sqrt(colSums(((values - middle) / unit)^2))
+    offset <- abs((transform$center[variables] - middle) / unit)
+    list(offset = offset, typical = stats::median(apart))
+  }
+  swamped <- function(sample) max(sample$offset) > most * sample$typical
+  if (max(transform$variances) == 0 || !swamped(sample_of(which.max(transform$variances)))) {
+    return(invisible())
+  }
+  variables <- sort(utils::head(order(transform$variances, decreasing = TRUE), 2000L))
+  sample <- sample_of(variables)
+  if (sample$typical == 0 || !swamped(sample)) return(invisible())
+  abort_prism(
+    "range",
+    sprintf("`x` has values in %s that are too far from the rest to measure distances.",
+            name_places(input, "variables", variables[[which.max(sample$offset)]])),
+    i = "If they stand for missing values, as 1e20 often does, replace them with `NA`."
+  )
+}
+
 #' Assemble a fit
 #' @param scores Numeric matrix.
 #' @param fields List: the method's own.

@@ -10,8 +10,7 @@ predict_spark <- function(fit, newdata, whiten, observations, na.action, impute,
   check_center_known(fit)
   transposed <- match_choice(observations, c("rows", "columns"), "observations") == "columns"
   check_rows_are_observations(transposed, "newdata")
-  action <- as_na_action(na.action)
-  if (identical(action, stats::na.pass)) action <- stats::na.exclude
+  action <- newdata_na_action(na.action)
   impute <- match_impute(impute)
   check_spark_can_predict(fit, action, path)
   source <- match_source(fit, spark_source(newdata, "newdata"))

@@ -48,6 +48,8 @@ print.prism_projection <- function(x, digits = 3L, ...) {
     if (is.na(x$eps) || x$k < jl_bound(x$n, x$eps)) {
       paste0("That is too few to guarantee distances",
              if (!is.na(x$eps)) paste(" within eps =", format(x$eps)), ".")
+    } else if (x$map == "sparse" && x$nonzeros < sparse_nonzeros(x$n, x$k, NULL)) {
+      "That density is too low to guarantee distances between sparse observations."
     } else {
       sprintf("Squared distances should stay within %s to %s times their true values.",
               format(1 - x$eps), format(1 + x$eps))

@@ -52,8 +52,8 @@
 #'
 #' random_projection(x, k = 100, map = "sparse")
 #' @export
-random_projection <- function(x, k = NULL, eps = 0.1, ..., map = c("gaussian", "sparse"),
-                              density = NULL, center = TRUE, scale. = FALSE,
+random_projection <- function(x, k = NULL, eps = 0.1, scale. = FALSE, ...,
+                              map = c("gaussian", "sparse"), density = NULL, center = TRUE,
                               observations = c("rows", "columns"), constant = c("error", "drop"),
                               na.action = na.fail, threads = NULL) {
   if (...length() > 0L) reject_dots(...)
@@ -65,6 +65,7 @@ random_projection <- function(x, k = NULL, eps = 0.1, ..., map = c("gaussian", "
   input <- as_input(x, "x", settings$observations == "columns")
   engine <- new_engine(threads, (input$n + 32) * input$p * min(input$p, 128))
   transform <- fit_transform(input, settings, engine)
+  check_not_swamped(transform)
   input <- transform$input
   if (is.null(k)) {
     k <- needed_dimension(input, eps)

@@ -64,7 +64,7 @@
 #' fit
 #' plot(fit, colour = iris$Species)
 #' @export
-tsne <- function(x, k = 2L, perplexity = 30, ..., scale. = FALSE, rank. = 50L, iterations = 750L,
+tsne <- function(x, k = 2L, perplexity = 30, scale. = FALSE, rank. = 50L, ..., iterations = 750L,
                  exaggeration = 12, neighbours = c("auto", "exact", "approximate"),
                  observations = c("rows", "columns"), constant = c("error", "drop"),
                  na.action = na.fail, threads = NULL) {
@@ -83,6 +83,7 @@ tsne <- function(x, k = 2L, perplexity = 30, ..., scale. = FALSE, rank. = 50L, i
   check_map_memory(input, rank., perplexity)
   engine <- new_engine(threads, input$n * (4e3 * iterations + 100 * input$p))
   transform <- fit_transform(input, settings, engine, check_mappable)
+  check_not_swamped(transform)
   n <- transform$input$n
   if (missing(perplexity)) perplexity <- min(perplexity, (n - 1) / 3)
   check_perplexity(perplexity, n - 2L, n)

@@ -9,11 +9,11 @@ kernel_pca(
   k = 2L,
   kernel = c("rbf", "polynomial", "linear", "precomputed"),
   gamma = NULL,
+  scale. = FALSE,
   ...,
   degree = 3L,
   offset = 1,
   landmarks = NULL,
-  scale. = FALSE,
   observations = c("rows", "columns"),
   constant = c("error", "drop"),
   na.action = na.fail,
@@ -30,15 +30,15 @@ package. Also \code{\link[=moments]{moments()}}, and data that is \link[=large-d
 
 \item{gamma}{Positive number, or \code{NULL} for the default; for \code{"rbf"} and \code{"polynomial"}.}
 
+\item{scale.}{\code{TRUE} to divide each variable by its standard deviation, \code{FALSE} not to, or a
+numeric vector of divisors.}
+
 \item{...}{Must be empty.}
 
 \item{degree, offset}{A whole number and a number, for \code{"polynomial"}.}
 
 \item{landmarks}{Whole number of observations for the Nystrom approximation, such as 1000, or
 \code{NULL} for an exact fit; for \code{"rbf"} and \code{"polynomial"}.}
-
-\item{scale.}{\code{TRUE} to divide each variable by its standard deviation, \code{FALSE} not to, or a
-numeric vector of divisors.}
 
 \item{observations}{String: \code{"rows"}, or \code{"columns"} for data such as a genes-by-cells matrix,
 which is then read as it is. Scores have a row per observation either way.}
@@ -110,7 +110,7 @@ Sparse data stays sparse, but is copied while the kernel is worked out.
 
 Each eigenvalue is within 1e-8 of its size plus 1e-12 of the total. Those below that have an
 \code{sdev} and scores of exactly zero. Large offsets, distant outliers and very wide kernels cost no
-accuracy.
+accuracy. With \code{"rbf"}, an outlier that moves the mean by 1e8 typical distances is an error.
 
 Each component's largest score is positive, except with the linear kernel. The result has the
 same bits for any \code{threads}, and only \code{landmarks} uses R's random stream.

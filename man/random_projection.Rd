@@ -8,11 +8,11 @@ random_projection(
   x,
   k = NULL,
   eps = 0.1,
+  scale. = FALSE,
   ...,
   map = c("gaussian", "sparse"),
   density = NULL,
   center = TRUE,
-  scale. = FALSE,
   observations = c("rows", "columns"),
   constant = c("error", "drop"),
   na.action = na.fail,
@@ -30,6 +30,9 @@ package. Also \code{\link[=moments]{moments()}}, and data that is \link[=large-d
 \code{1 - eps} to \code{1 + eps}. With \code{k}, it only sets the limits that \code{print()} and \code{plot()} show,
 which by default are the lemma's for that \code{k}.}
 
+\item{scale.}{\code{TRUE} to divide each variable by its standard deviation (its root mean square
+about \code{center}), \code{FALSE} not to, or a numeric vector of divisors.}
+
 \item{...}{Must be empty.}
 
 \item{map}{String: see Maps.}
@@ -39,9 +42,6 @@ sparse map's entries that are not zero.}
 
 \item{center}{\code{TRUE} to subtract each variable's mean, \code{FALSE} not to, or a numeric vector to
 subtract.}
-
-\item{scale.}{\code{TRUE} to divide each variable by its standard deviation (its root mean square
-about \code{center}), \code{FALSE} not to, or a numeric vector of divisors.}
 
 \item{observations}{String: \code{"rows"}, or \code{"columns"} for data such as a genes-by-cells matrix,
 which is then read as it is. Scores have a row per observation either way.}

@@ -8,9 +8,9 @@ tsne(
   x,
   k = 2L,
   perplexity = 30,
-  ...,
   scale. = FALSE,
   rank. = 50L,
+  ...,
   iterations = 750L,
   exaggeration = 12,
   neighbours = c("auto", "exact", "approximate"),
@@ -29,13 +29,13 @@ package. Also \code{\link[=moments]{moments()}}, and data that is \link[=large-d
 \item{perplexity}{Number from 1 to two fewer than the observations: about how many neighbours
 each one keeps close. With fewer than 91 observations, the default falls to \code{(n - 1) / 3}.}
 
-\item{...}{Must be empty.}
-
 \item{scale.}{\code{TRUE} to divide each variable by its standard deviation, \code{FALSE} not to, or a
 numeric vector of divisors.}
 
 \item{rank.}{Whole number: the most principal components to measure distances in. \code{NULL} keeps
 all, and so the data's own distances.}
+
+\item{...}{Must be empty.}
 
 \item{iterations}{Whole number: the steps of the descent.}
 

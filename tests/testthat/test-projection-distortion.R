@@ -46,3 +46,15 @@ test_that("print says what is guaranteed, and what was measured", {
   expect_match(printed(seeded_projection(x, 5)), "too few to guarantee distances.", fixed = TRUE)
   expect_match(printed(seeded_projection(x, 178, 0.1)), "too few .* eps = 0.1.")
 })
+
+test_that("limits are drawn in ggplot2 too, and are promised only at a density that keeps them", {
+  withr::local_seed(1L)
+  x <- noise(20L, 1000L)
+  expect_match(printed(random_projection(x, 500L, map = "sparse")), "should stay within")
+  expect_match(printed(random_projection(x, 500L, map = "sparse", density = 0.002)), "too low")
+  skip_if_not_installed("ggplot2")
+  fit <- random_projection(x, eps = 0.3)
+  layers <- ggplot2::ggplot_build(ggplot2::autoplot(fit, data = x))$data
+  expect_close(sort(unlist(lapply(layers, function(layer) c(layer$xintercept, layer$yintercept)))),
+               c(0.7, 1, 1.3))
+})
