@@ -131,8 +131,7 @@ random_svd <- function(file, cores) {
 }
 
 run_matrix <- function() {
-  inputs <- alist(dense(20000, 6000), dense(3000, 40000), dense(400000, 300),
-                  genotypes(5000, 60000))
+  inputs <- alist(dense(20000, 6000), dense(400000, 300), genotypes(4000, 40000))
   for (input in inputs) {
     name <- file.path(cache, gsub("\\W+", "-", deparse1(input)))
     file <- paste0(name, ".rds")

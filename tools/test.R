@@ -29,7 +29,10 @@ skips <- R6::R6Class(inherit = testthat::Reporter, public = list(
   current = NULL, files = character(),
   start_file = function(filename) self$current <- sub("^test-(.*)[.]R$", "\\1", filename),
   add_result = function(context, test, result) {
-    if (inherits(result, "expectation_skip")) self$files <- c(self$files, self$current)
+    if (!inherits(result, "expectation_skip")) return()
+    # The public data sets are never required.
+    optional <- grepl("PRISMPCA_TEST_DATA", conditionMessage(result), fixed = TRUE)
+    self$files <- c(self$files, if (optional) NA else self$current)
   }
 ))$new()
 filter <- commandArgs(trailingOnly = TRUE)
@@ -47,7 +50,7 @@ had <- function(outcomes) {
   }, NA)
 }
 required <- Sys.getenv("PRISMPCA_TEST_REQUIRED")
-forbidden <- nzchar(required) & grepl(required, skips$files, perl = TRUE)
+forbidden <- nzchar(required) & !is.na(skips$files) & grepl(required, skips$files, perl = TRUE)
 if (any(forbidden)) {
   cat("These files must not skip: ", toString(unique(skips$files[forbidden])), "\n", sep = "")
 }
