@@ -37,7 +37,9 @@ double safe_unit(double total_variance, double divisor) {
 }
 
 Rcpp::NumericVector to_r(const prism::Vector& values) {
-  return {values.data(), values.data() + values.size()};
+  Rcpp::NumericVector copy = bridge::new_vector(values.size());
+  bridge::map(copy) = values;
+  return copy;
 }
 
 Rcpp::CharacterVector component_names(int count) {

@@ -12,7 +12,7 @@ namespace prism {
 namespace {
 
 constexpr Index kPilotObservations = 32;
-constexpr int kMaxPasses = 8;
+constexpr int kMaxAttempts = 8;
 
 // Moves the origin if the sums taken from it cannot be trusted, and says whether it did.
 bool improve(Origin& origin, const Sums& sums) {
@@ -79,7 +79,7 @@ double summarize(Team& team, const Storage& storage, const StatisticsRequest& re
       for (int pass = 1; again; ++pass) {
         storage.sum(group, n, request.weights, origins.data(), sums.data());
         again = false;
-        for (Index v = 0; v < group.size && pass < kMaxPasses; ++v) {
+        for (Index v = 0; v < group.size && pass < kMaxAttempts; ++v) {
           again = improve(origins[v], sums[v]) || again;
         }
       }
