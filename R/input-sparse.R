@@ -8,7 +8,8 @@
 #' @noRd
 matrix_package_input <- function(x, argument, transposed) {
   # The core trusts the slots, so an object whose slots were set by hand must not reach it.
-  problem <- methods::validObject(x, test = TRUE, complete = TRUE)
+  problem <- tryCatch(methods::validObject(x, test = TRUE, complete = TRUE),
+                      error = conditionMessage)
   if (is.character(problem)) {
     abort_prism(
       "type", sprintf("`%s` is not a valid %s.", argument, backticks(class(x)[[1L]])),
@@ -21,9 +22,23 @@ matrix_package_input <- function(x, argument, transposed) {
   if (!class(x)[[1L]] %in% c("dgCMatrix", "dgRMatrix")) {
     for (class in c("CsparseMatrix", "generalMatrix", "dMatrix")) x <- methods::as(x, class)
   }
-  input <- new_input(x, dim(x), dimnames(x), argument, transposed)
+  input <- new_input(without_spare_room(x), dim(x), dimnames(x), argument, transposed)
   input$sparse <- TRUE
   input
+}
+
+#' A compressed matrix whose slots end with its last value
+#'
+#' Matrix allows longer slots, and does not check the indices in the surplus.
+#' @param x A `dgCMatrix` or `dgRMatrix`.
+#' @noRd
+without_spare_room <- function(x) {
+  size <- x@p[[length(x@p)]]
+  for (name in c(if (inherits(x, "dgRMatrix")) "j" else "i", "x")) {
+    values <- methods::slot(x, name)
+    if (length(values) > size) methods::slot(x, name, check = FALSE) <- values[seq_len(size)]
+  }
+  x
 }
 
 #' Some observations and variables of a sparse input, as a new sparse matrix

@@ -121,8 +121,24 @@ test_that("missing values, dropped variables and reordered new data work as for 
 
 test_that("invalid slots are refused before the core reads them", {
   x <- sparse_counts(20L, 10L, 0.3)
-  x@i[[1L]] <- 1000L
-  expect_refusal(pca(x), "type", "not a valid `dgCMatrix`")
+  faults <- list(
+    i = replace(x@i, 1L, 1000L), i = replace(x@i, 1L, NA), i = rev(x@i), i = as.double(x@i),
+    p = x@p[-1L], p = replace(x@p, 2L, 1000L), x = x@x[-1L], Dim = c(5L, 10L), Dim = NULL
+  )
+  for (fault in seq_along(faults)) {
+    broken <- `attr<-`(x, names(faults)[[fault]], faults[[fault]])
+    expect_refusal(pca(broken), "type", "not a valid `dgCMatrix`")
+  }
+})
+
+test_that("what lies in the slots after the last value is never read", {
+  x <- Matrix::drop0(sparse_counts(20L, 10L, 0.3) * (1:20 > 1L))
+  padded <- x
+  padded@i <- c(x@i, .Machine$integer.max)
+  padded@x <- c(x@x, NA)
+  skip_if_not(isTRUE(methods::validObject(padded, test = TRUE)), "This Matrix forbids spare room")
+  fit <- function(x) pca(x, 2L, scale. = TRUE, observations = "columns", constant = "drop")
+  expect_same_bits(fit(padded), fit(x))
 })
 
 test_that("940000 x 8700 stays sparse, and its bits do not depend on the threads", {
