@@ -19,8 +19,14 @@ constexpr std::chrono::milliseconds kMonitorInterval{100};
 // Idle threads spin this long before they sleep: the eigensolver's loops are microseconds apart.
 constexpr std::chrono::milliseconds kSpinTime{2};
 // Multiply-adds that repay starting a thread, and handing a loop to one that is running.
+// ThreadSanitizer is shown every loop on several threads, however small the data.
+#ifdef __SANITIZE_THREAD__
+constexpr double kWorkToStart = 1;
+constexpr double kWorkToShare = 1;
+#else
 constexpr double kWorkToStart = 2e6;
 constexpr double kWorkToShare = 1e5;
+#endif
 
 // Unwinds a task after another has failed.
 struct Cancelled {};

@@ -1,6 +1,10 @@
+#' Whether this process has a sanitizer's runtime, without which the package would not load
+sanitized <- function() Sys.getenv("PRISMPCA_TEST_SANITIZED") == "true"
+
 #' The most memory that some code adds to the process, in bytes, whether R or C++ asks for it
 #' @param code An expression.
 peak_memory <- function(code) {
+  skip_if(sanitized(), "A sanitizer adds memory of its own")
   skip_if_not(file.access("/proc/self/clear_refs", 2L) == 0L, "Peak memory is read from Linux")
   status <- function(field) {
     1024 * as.double(gsub("\\D", "", grep(field, readLines("/proc/self/status"), value = TRUE)))
@@ -15,10 +19,12 @@ peak_memory <- function(code) {
 
 #' The value of a function in a new R session with the package attached
 #'
-#' A crash or a hang there fails one test, not the whole run.
+#' A crash or a hang there fails one test, not the whole run. Under a sanitizer, which a new
+#' session would lack, it runs in this one.
 #' @param fun A function that uses nothing from around it.
 #' @param ... Its arguments.
 in_new_session <- function(fun, ...) {
+  if (sanitized()) return(fun(...))
   job <- withr::local_tempfile(fileext = ".rds")
   script <- withr::local_tempfile(fileext = ".R")
   environment(fun) <- globalenv()
