@@ -53,7 +53,8 @@ parquet_files <- function(count) {
   pool <- dense(250000, 100)
   for (i in which(!file.exists(files))) {
     set.seed(i)
-    arrow::write_parquet(as.data.frame(pool[sample(nrow(pool)), ] + runif(length(pool))), files[[i]])
+    rows <- pool[sample(nrow(pool)), ] + runif(length(pool))
+    arrow::write_parquet(as.data.frame(rows), files[[i]])
   }
   files
 }
@@ -114,8 +115,11 @@ run_parquet <- function(gigabytes = 8) {
   }
 }
 
-fit_matrix <- function(file) {
-  fit <- prismpca::pca(bigstatsr::big_attach(file), 10L)
+# Like the peer's time, ours includes starting any workers.
+fit_matrix <- function(file, workers = 0L) {
+  cluster <- if (workers > 0L) parallel::makePSOCKcluster(workers)
+  if (workers > 0L) on.exit(parallel::stopCluster(cluster))
+  fit <- prismpca::pca(bigstatsr::big_attach(file), 10L, cluster = cluster)
   list(sdev = fit$sdev, passes = fit$solver$passes)
 }
 
@@ -127,7 +131,8 @@ random_svd <- function(file, cores) {
 }
 
 run_matrix <- function() {
-  inputs <- alist(dense(20000, 6000), dense(3000, 40000), dense(400000, 300), genotypes(5000, 60000))
+  inputs <- alist(dense(20000, 6000), dense(3000, 40000), dense(400000, 300),
+                  genotypes(5000, 60000))
   for (input in inputs) {
     name <- file.path(cache, gsub("\\W+", "-", deparse1(input)))
     file <- paste0(name, ".rds")
@@ -140,11 +145,13 @@ run_matrix <- function() {
       rm(x)
     }
     cat("\n", deparse1(input), "\n", sep = "")
+    ours <- c("bigstatsr", "prismpca")
+    cores <- parallel::detectCores()
     show(best_of_two(
-      `pca()` = measure(fit_matrix, file, packages = c("bigstatsr", "prismpca")),
-      `big_randomSVD, 1 core` = measure(random_svd, file, 1L, packages = "bigstatsr"),
-      `big_randomSVD, all cores` = measure(random_svd, file, parallel::detectCores(),
-                                           packages = "bigstatsr")
+      `pca()` = measure(fit_matrix, file, packages = ours),
+      `big_randomSVD()` = measure(random_svd, file, 1L, packages = "bigstatsr"),
+      `pca(cluster = )` = measure(fit_matrix, file, cores, packages = ours),
+      `big_randomSVD(ncores = )` = measure(random_svd, file, cores, packages = "bigstatsr")
     ), readRDS(paste0(name, ".sdev")))
   }
 }

@@ -35,7 +35,8 @@ test_that("`passes` counts the reads, which are few", {
   passes <- function(x, ...) {
     disk <- on_disk(x)
     fit <- pca(disk, ...)
-    expect_equal(sum(disk$store$reads[, 1L] * disk$store$reads[, 2L]) / length(x), fit$solver$passes)
+    cells <- sum(disk$store$reads[, 1L] * disk$store$reads[, 2L])
+    expect_equal(cells / length(x), fit$solver$passes)
     fit$solver$passes
   }
   tall <- measurements(5000L, 20L)
@@ -99,6 +100,8 @@ test_that("errors name the place in the whole object", {
                    paste("column", shape[[2L]] + 1L))
     expect_refusal(pca(on_disk(cbind(x, 1)), scale. = TRUE), "constant", "constant column")
   }
+  bytes <- abs(counts(50L, 9L)) %% 256L
+  expect_close(covariance(on_disk(`storage.mode<-`(bytes, "raw"))), cov(bytes))
   expect_refusal(pca(on_disk(matrix("a", 50L, 9L))), "type", "is text")
   expect_refusal(pca(on_disk(matrix(0, 0L, 9L))), "shape", "no rows")
   expect_refusal(pca(on_disk(matrix(0, 9L, 0L))), "shape", "no columns")
