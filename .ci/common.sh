@@ -7,7 +7,8 @@ cd "$(dirname "$0")/.." || exit
 
 SCRATCH=$(mktemp -d)
 trap 'rm -rf "$SCRATCH"' EXIT
-export LC_ALL=C.UTF-8 MAKEFLAGS=-j${JOBS:-$(nproc)} CCACHE_NOHASHDIR=true
+JOBS=${JOBS:-$(nproc)}
+export LC_ALL=C.UTF-8 MAKEFLAGS=-j$JOBS CCACHE_NOHASHDIR=true
 
 # Installs the Debian packages that are missing, and the R packages that the tests use.
 install_tools() {
@@ -39,6 +40,13 @@ install_with() {
   printf 'CXX17 = ccache %s\nPRISMPCA_CXXFLAGS = %s\n' "$2" "$3" >"$source.mk"
   R_MAKEVARS_USER=$source.mk quietly R CMD INSTALL --preclean --no-docs --no-test-load \
     --library="$SCRATCH/$name" "$source"
+}
+
+# test_with NAME LEFT_OUT TITLES [LOADER...]: runs .ci/some-tests.R on the library $SCRATCH/NAME.
+test_with() {
+  seq "$JOBS" | R_LIBS=$SCRATCH/$1${R_LIBS:+:$R_LIBS} xargs -P "$JOBS" -I{} \
+    R CMD env "${@:4}" "$(R RHOME)/bin/exec/R" --no-echo --no-restore --file=.ci/some-tests.R \
+    --args "$2" "$3" {} "$JOBS"
 }
 
 run_steps() {
