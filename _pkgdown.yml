@@ -34,6 +34,7 @@ reference:
 - title: Work beyond memory
   contents:
   - large-data
+  - spark
   - moments
 - title: Estimate with many variables
   contents:
@@ -50,6 +51,12 @@ reference:
   - predict.prism_regression
   - summary.prism_regression
   - plot.prism_regression
+- title: Map neighbours
+  contents:
+  - tsne
+  - predict.prism_tsne
+  - plot.prism_tsne
+  - print.prism_tsne
 - title: Settings and data
   contents:
   - prismpca-package

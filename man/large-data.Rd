@@ -13,8 +13,10 @@ reads. Long reads show progress and can be interrupted.
 Scores take memory for every row. For many rows, fit with \code{retx = FALSE}, then write them to disk
 with \code{predict(fit, x, path = "scores")}.
 
-\code{k = "auto"}, \code{impute = "lowrank"}, an \code{na.action} of your own, and the package's other functions
-read all the data into memory first, and are refused if it would not fit.
+\code{k = "auto"}, \code{impute = "lowrank"}, an \code{na.action} of your own, predicting from a formula whose
+terms may look across rows, and the package's other functions read all the data into memory
+first, and are refused if it would not fit. A formula may pick a table's columns for \code{pca()}; for
+any other formula, \code{collect()} the table.
 }
 \section{Arrow datasets}{
 
@@ -25,9 +27,12 @@ come from folder names count like any other.
 Every file must have the columns that are used, as numbers of any type. Without \code{select()}, no
 file may have a column that the first lacks. Errors name the file, row and column.
 
-Memory does not grow with the data. It is a few blocks while reading sets the pace; when the
-arithmetic does, Arrow reads up to about 1 GB ahead within a file. A table with more than 1,000
-columns and no more rows than that is smaller than its cross-product, and is read whole.
+Memory does not grow with the data, but for the positions of rows that \code{na.omit} drops. It is a
+few blocks while reading sets the pace; when the arithmetic does, Arrow reads up to about 1 GB
+ahead within a file. Folder names that are not in Hive's \code{key=value} style, or a \code{schema} that
+converts Parquet columns, need Arrow's scan of the whole dataset, which reads about twice as far
+ahead and can't be shared among workers. A table with more than 1,000 columns and no more rows
+than that is smaller than its cross-product, and is read whole if it fits.
 }
 
 \section{Matrices on disk}{
@@ -47,9 +52,12 @@ need this version of prismpca and the same paths, and use one thread unless \cod
 If one fails or dies, the call is an error. After that or an interrupt, make a new cluster.
 
 Workers can reopen local Parquet and Feather datasets after \code{select()} and \code{filter()}, a
-file-backed \code{big.matrix}, a \code{BEDMatrix}, and objects that survive \code{serialize()}. Arrow can't send
-them a text format's options, a \code{mutate()} or a remote file system. For those, give a function
-that opens the data in its place, as in \code{pca(function() arrow::open_csv_dataset("logs"), cluster = workers)}; otherwise a message says that the calling process reads it alone.
+file-backed \code{big.matrix}, a \code{BEDMatrix}, an \code{HDF5Array}, an \code{FBM}, and other objects that survive
+\code{serialize()} and whose methods they have. Arrow can't send them a text format's options, a
+\code{mutate()} or a remote file system. For those, give a function that opens the data in its place,
+as in \code{pca(function() arrow::open_csv_dataset("logs"), cluster = workers)}; otherwise a message
+says that the calling process reads it alone. The function runs on each worker, without your
+global variables or attached packages.
 }
 
 \examples{
