@@ -77,6 +77,22 @@ cpp_cross_validate <- function(input, transform, sizes, units, most, engine) {
     .Call(`_prismpca_cpp_cross_validate`, input, transform, sizes, units, most, engine)
 }
 
+cpp_kernel_pca <- function(input, landmarks, transform, kernel, names, memory, engine) {
+    .Call(`_prismpca_cpp_kernel_pca`, input, landmarks, transform, kernel, names, memory, engine)
+}
+
+cpp_kernel_scores <- function(input, basis, fit, transform, engine) {
+    .Call(`_prismpca_cpp_kernel_scores`, input, basis, fit, transform, engine)
+}
+
+cpp_squared_distances <- function(input, transform, unit, engine) {
+    .Call(`_prismpca_cpp_squared_distances`, input, transform, unit, engine)
+}
+
+cpp_random_projection <- function(input, transform, seed, nonzeros, names, engine) {
+    .Call(`_prismpca_cpp_random_projection`, input, transform, seed, nonzeros, names, engine)
+}
+
 cpp_block_product <- function(input, transform, request, engine) {
     .Call(`_prismpca_cpp_block_product`, input, transform, request, engine)
 }

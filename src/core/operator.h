@@ -26,11 +26,11 @@ struct Projection {
   Matrix inner;  // the lower triangle of H = (A S)' (A S)
 };
 
-// All that solvers know of the data: its shape, and products that each take one pass over it.
-// Below, A is the centred, scaled and weighted data with `side` running across its columns.
-class Operator {
+// All that the Krylov solver knows of the data: its shape, and products with A'A. Here and below, A
+// is the centred, scaled and weighted data with `side` running across its columns.
+class GramOperator {
  public:
-  virtual ~Operator() = default;
+  virtual ~GramOperator() = default;
 
   virtual Index size(Side side) const = 0;
   double cells() const { return volume(size(Side::kObservations), size(Side::kVariables)); }
@@ -46,14 +46,33 @@ class Operator {
   // How many vectors a Krylov step should carry, to find `count` components.
   virtual Index krylov_width(Index /*count*/) const { return kSparseWidth; }
 
+  // A'A v, for a few vectors.
+  virtual Matrix gram_times(Team& team, Side side, const ConstMatrixRef& v) const = 0;
+
+  // Takes vectors of gram_side() to iteration_side().
+  virtual Matrix to_iteration_side(Team& /*team*/, const Matrix& v) const { return v; }
+
+  // The time that gram_times() takes, in multiply-adds of a large dense product.
+  virtual double gram_times_cost(Index width) const {
+    return cells() * static_cast<double>(2 * width + 14);
+  }
+};
+
+// All that any solver knows of the data. Each product takes one pass over it.
+class Operator : public GramOperator {
+ public:
+  Matrix to_iteration_side(Team& team, const Matrix& v) const final {
+    if (gram_side() == iteration_side()) return v;
+    Matrix result(size(iteration_side()), v.cols());
+    times(team, gram_side(), v, result);
+    return result;
+  }
+
   // out = A' A.
   virtual void gram(Team& team, Side side, MatrixRef out) const = 0;
 
   // out = A v.
   virtual void times(Team& team, Side side, const ConstMatrixRef& v, MatrixRef out) const = 0;
-
-  // A'A v, for a few vectors.
-  virtual Matrix gram_times(Team& team, Side side, const ConstMatrixRef& v) const = 0;
 
   virtual Projection project(Team& team, Side side, const ConstMatrixRef& vectors,
                              Split split) const = 0;
@@ -68,12 +87,9 @@ class Operator {
   virtual void residual_squares(Team& team, const ConstMatrixRef& scores,
                                 const ConstMatrixRef& loadings, VectorRef out) const = 0;
 
-  // The time that gram() and gram_times() take, in multiply-adds of a large dense product.
+  // The time that gram() takes.
   virtual double gram_cost(Side side) const {
     return cells() * static_cast<double>(size(side) + 48) / 2;
-  }
-  virtual double gram_times_cost(Index width) const {
-    return cells() * static_cast<double>(2 * width + 14);
   }
 };
 

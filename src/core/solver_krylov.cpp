@@ -74,7 +74,7 @@ bool may_miss_copies(const RitzPairs& pairs, const Goal& goal, Index width) {
 
 class KrylovSolver {
  public:
-  KrylovSolver(Team& team, const Operator& data, const Request& request, double budget)
+  KrylovSolver(Team& team, const GramOperator& data, const Request& request, double budget)
       : team_(team),
         data_(data),
         request_(request),
@@ -178,7 +178,7 @@ class KrylovSolver {
   }
 
   Team& team_;
-  const Operator& data_;
+  const GramOperator& data_;
   const Request& request_;
   double budget_;
   double spent_ = 0;
@@ -190,7 +190,7 @@ class KrylovSolver {
 
 }  // namespace
 
-Spectrum solve_krylov(Team& team, const Operator& data, const Request& request, double budget) {
+Spectrum solve_krylov(Team& team, const GramOperator& data, const Request& request, double budget) {
   return KrylovSolver(team, data, request, budget).solve();
 }
 

@@ -17,7 +17,7 @@ Spectrum solve_svd(Team& team, const Operator& data, const Request& request);
 
 // Block Lanczos on A'A, for the leading components. If it foresees costing more than `budget`, it
 // gives up and returns no values.
-Spectrum solve_krylov(Team& team, const Operator& data, const Request& request, double budget);
+Spectrum solve_krylov(Team& team, const GramOperator& data, const Request& request, double budget);
 
 }  // namespace prism
 
