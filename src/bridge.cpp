@@ -108,6 +108,12 @@ Rcpp::NumericVector new_vector(Index size) {
   return vector;
 }
 
+Rcpp::NumericMatrix copy_matrix(const prism::ConstMatrixRef& values) {
+  Rcpp::NumericMatrix copy = new_matrix(values.rows(), values.cols());
+  map(copy) = values;
+  return copy;
+}
+
 void set_dimnames(Rcpp::NumericMatrix& matrix, SEXP rows, SEXP cols) {
   if (rows != R_NilValue || cols != R_NilValue)
     matrix.attr("dimnames") = Rcpp::List::create(rows, cols);

@@ -22,6 +22,8 @@ void run(const Rcpp::List& engine, const std::function<void(prism::Team&)>& work
 Rcpp::NumericMatrix new_matrix(prism::Index rows, prism::Index cols);
 Rcpp::NumericVector new_vector(prism::Index size);
 
+Rcpp::NumericMatrix copy_matrix(const prism::ConstMatrixRef& values);
+
 // Names a matrix's rows and columns, unless both are NULL. Large results get all their attributes
 // on this side: R may count a reference that Rcpp once held, and copy a result to modify it.
 void set_dimnames(Rcpp::NumericMatrix& matrix, SEXP rows, SEXP cols);

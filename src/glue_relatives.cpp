@@ -30,12 +30,6 @@ Similarity similarity_of(const Rcpp::List& kernel) {
 
 double unit_of(const Rcpp::List& kernel) { return std::sqrt(Rcpp::as<double>(kernel["gamma"])); }
 
-Rcpp::NumericMatrix to_r(const prism::ConstMatrixRef& values) {
-  Rcpp::NumericMatrix matrix = bridge::new_matrix(values.rows(), values.cols());
-  bridge::map(matrix) = values;
-  return matrix;
-}
-
 bool all_finite(Team& team, const prism::MatrixMap& values) {
   std::atomic<bool> finite{true};
   const prism::Partition parts(values.size(), Index{1} << 18);
@@ -73,12 +67,13 @@ SEXP cpp_kernel_pca(const Rcpp::List& input, SEXP landmarks, const Rcpp::List& t
     }
   });
   if (!std::isfinite(found.total)) return R_NilValue;
-  Rcpp::NumericMatrix scores = to_r(found.scores);
+  Rcpp::NumericMatrix scores = bridge::copy_matrix(found.scores);
   bridge::set_dimnames(scores, input["observation_names"], names);
   return Rcpp::List::create(
-      Rcpp::_["values"] = to_r(found.values), Rcpp::_["total"] = found.total,
+      Rcpp::_["values"] = bridge::copy_matrix(found.values), Rcpp::_["total"] = found.total,
       Rcpp::_["lowest"] = found.lowest, Rcpp::_["scores"] = scores,
-      Rcpp::_["coefficients"] = to_r(found.coefficients), Rcpp::_["offsets"] = to_r(found.offsets),
+      Rcpp::_["coefficients"] = bridge::copy_matrix(found.coefficients),
+      Rcpp::_["offsets"] = bridge::copy_matrix(found.offsets),
       Rcpp::_["method"] = found.method == prism::Method::kKrylov ? "krylov" : "eigen");
 }
 
@@ -122,7 +117,7 @@ Rcpp::NumericMatrix cpp_squared_distances(const Rcpp::List& input, const Rcpp::L
     distances =
         prism::Similarities(team, distance, points.unweighted(), points.unweighted()).all(team);
   });
-  return to_r(distances);
+  return bridge::copy_matrix(distances);
 }
 
 // The standardised input times the map of `seed`, which is two numbers below 2^31; NULL if a value

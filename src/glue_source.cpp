@@ -23,12 +23,6 @@ Side side_named(SEXP name) {
   return Rcpp::as<std::string>(name) == "variables" ? Side::kVariables : Side::kObservations;
 }
 
-Rcpp::NumericMatrix to_r_matrix(const ConstMatrixRef& values) {
-  Rcpp::NumericMatrix copy = bridge::new_matrix(values.rows(), values.cols());
-  bridge::map(copy) = values;
-  return copy;
-}
-
 class SourceOperator final : public prism::Operator {
  public:
   SourceOperator(const Rcpp::List& source, const Rcpp::List& transform, double unit, bool weighted)
@@ -60,17 +54,18 @@ class SourceOperator final : public prism::Operator {
   }
 
   void times(Team& /*team*/, Side side, const ConstMatrixRef& v, MatrixRef out) const override {
-    out = bridge::read_only_map(ask("times", side, to_r_matrix(v))[0]);
+    out = bridge::read_only_map(ask("times", side, bridge::copy_matrix(v))[0]);
   }
 
   prism::Matrix gram_times(Team& /*team*/, Side side, const ConstMatrixRef& v) const override {
-    return bridge::read_only_map(ask("gram_times", side, to_r_matrix(v))[0]);
+    return bridge::read_only_map(ask("gram_times", side, bridge::copy_matrix(v))[0]);
   }
 
   prism::Projection project(Team& /*team*/, Side side, const ConstMatrixRef& vectors,
                             prism::Split split) const override {
     const prism::Vector counts = Counts(split.resolved, split.small, split.faint).cast<double>();
-    const Rcpp::List sums = ask("project", side, to_r_matrix(vectors), to_r_matrix(counts));
+    const Rcpp::List sums =
+        ask("project", side, bridge::copy_matrix(vectors), bridge::copy_matrix(counts));
     return {bridge::read_only_map(sums[0]), bridge::read_only_map(sums[1])};
   }
 
@@ -84,8 +79,8 @@ class SourceOperator final : public prism::Operator {
 
   void residual_squares(Team& /*team*/, const ConstMatrixRef& scores,
                         const ConstMatrixRef& loadings, prism::VectorRef out) const override {
-    out = bridge::read_only_map(
-        ask("residuals", Side::kVariables, to_r_matrix(loadings), to_r_matrix(scores))[0]);
+    out = bridge::read_only_map(ask("residuals", Side::kVariables, bridge::copy_matrix(loadings),
+                                    bridge::copy_matrix(scores))[0]);
   }
 
  private:
@@ -117,7 +112,7 @@ Rcpp::List block_product(Team& team, const prism::Data& data, const Rcpp::List& 
     const Counts counts = operand("extra").cast<Index>();
     const prism::Projection sums =
         data.project(team, side, operand("vectors"), {counts[0], counts[1], counts[2]});
-    return Rcpp::List::create(to_r_matrix(sums.cross), to_r_matrix(sums.inner));
+    return Rcpp::List::create(bridge::copy_matrix(sums.cross), bridge::copy_matrix(sums.inner));
   }
   Rcpp::NumericMatrix result;
   if (product == "gram") {
@@ -127,9 +122,9 @@ Rcpp::List block_product(Team& team, const prism::Data& data, const Rcpp::List& 
     result = bridge::new_matrix(data.size(opposite(side)), operand("vectors").cols());
     data.times(team, side, operand("vectors"), bridge::map(result));
   } else if (product == "gram_times") {
-    result = to_r_matrix(data.gram_times(team, side, operand("vectors")));
+    result = bridge::copy_matrix(data.gram_times(team, side, operand("vectors")));
   } else if (product == "triangle") {
-    result = to_r_matrix(data.triangle(team, side));
+    result = bridge::copy_matrix(data.triangle(team, side));
   } else {
     result = bridge::new_matrix(data.size(Side::kObservations), 1);
     if (product == "squares") {

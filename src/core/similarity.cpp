@@ -11,7 +11,7 @@ namespace {
 using Kind = Similarity::Kind;
 
 // A block of this many rows is still in cache when its inner products are turned into similarities.
-constexpr Index kBlockRows = 576;
+constexpr Index kSimilarityRows = 576;
 
 Operand observations(const Data& data, Range range) {
   return data.along(Side::kVariables).middle_rows(range);
@@ -68,7 +68,7 @@ double Similarities::trace() const {
 
 void Similarities::fill(Team& alone, Range points, MatrixRef out) const {
   if (sparse_dots_) sparse_dots_->fill(points, out);
-  const Partition blocks(out.rows(), kBlockRows, 48);
+  const Partition blocks(out.rows(), kSimilarityRows, 48);
   for (Index b = 0; b < blocks.count(); ++b) {
     const Range basis{basis_size() - out.rows() + blocks[b].first, blocks[b].size};
     auto block = out.middleRows(blocks[b].first, basis.size);

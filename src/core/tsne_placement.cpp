@@ -11,7 +11,7 @@
 namespace prism {
 namespace {
 
-constexpr float kOpening = 0.3F;
+constexpr float kPlacementOpening = 0.3F;
 constexpr int kMostSteps = 100;
 constexpr float kShortestStep = 1e-3F;
 
@@ -93,7 +93,7 @@ Places place_on_map(Team& team, const Cloud& fitted, const Places& map, int axes
   const Partition tasks(arrivals.size, 32);
   team.begin("Placing observations", static_cast<double>(arrivals.size));
   team.for_each(tasks.count(), 1e6 * arrivals.size, [&](Index task, Team& alone) {
-    MapTree::Walker walker(tree, kOpening);
+    MapTree::Walker walker(tree, kPlacementOpening);
     double* p = alone.scratch(count);
     for (Index i = tasks[task].first; i < tasks[task].end(); ++i) {
       const std::int32_t* ids = &neighbours.ids[i * count];
