@@ -271,6 +271,113 @@ bool sums(const Kernel& kernel, Index size) {
   return true;
 }
 
+bool gather_strips(const Kernel& kernel, Index size) {
+  const SparseColumn column(size);
+  Doubles strips(2);
+  Output out;
+  kernel.gather_strips(column.run, strips, out.found);
+  add_gathered(column.run, strips, kStripHeight, out.wanted);
+  return out.right();
+}
+
+double power(double x, Index exponent) { return exponent == 0 ? 1 : x * power(x, exponent - 1); }
+
+bool gaussian(const Kernel& kernel, Index size) {
+  constexpr double kE = 2.718281828459045;
+  Doubles u(1);
+  Output out;
+  kernel.gaussian(u, 23, 0, size, out.found);
+  for (Index i = 0; i < size; ++i) {
+    out.wanted[i] = 1 / power(kE, static_cast<Index>(u[i] + 23 - 2 * out.wanted[i]));
+  }
+  return out.right(1e-13);
+}
+
+bool polynomial(const Kernel& kernel, Index size) {
+  constexpr double kBase = 2;
+  constexpr double kV = 5;
+  Doubles u(1);
+  Output out;
+  kernel.polynomial(u, kV, {3, kBase}, size, out.found);
+  const auto k = [](double terms) { return power(kBase + terms, 3); };
+  for (Index i = 0; i < size; ++i) {
+    out.wanted[i] = k(u[i] + kV + out.wanted[i]) - k(u[i]) - k(kV) + k(0);
+  }
+  return out.right();
+}
+
+constexpr double kFloatError = 1e-4;
+
+// w = 1 / (1 + |r|^2).
+float closeness(Point r) { return 1 / (1 + squared_norm(r)); }
+
+Point point_at(const float* values, Index step, int axes) {
+  return Point{values[0], values[step], axes > 2 ? values[2 * step] : 0};
+}
+
+bool attract(const Kernel& kernel, Index size) {
+  Buffer<float> places(1);
+  Buffer<float> weights(2, 0);
+  Integers ends(3, 0);
+  for (const int axes : {2, 3}) {
+    const Point target = point_at(weights, 1, axes);
+    Point error = kernel.attract({ends, weights, size}, places, target, axes);
+    for (Index i = 0; i < size; ++i) {
+      const Point r = target - point_at(places + ends[i] * packed_width(axes), 1, axes);
+      error -= weights[i] * closeness(r) * r;
+    }
+    if (!close(squared_norm(error), 0, kFloatError * kFloatError)) return false;
+  }
+  return true;
+}
+
+// The sources are the targets' own leaf, and a far pair of points that is given as a cluster.
+bool repel(const Kernel& kernel, Index size) {
+  Buffer<float> values(size);
+  Leaf leaf{{}, std::min(size, kLeafSize)};
+  __builtin_memcpy(leaf.places, values.at, sizeof(leaf.places));
+  const std::int32_t first = 0;
+  for (const int axes : {2, 3}) {
+    const float depth = axes > 2 ? 1 : 0;
+    const Point centre{20, -15, 10 * depth};
+    const Point arm = Point{2, 1, -depth} / 2;
+    const Cluster pair{centre, {2 * arm[0] * arm, 2 * arm[1] * arm, 2 * arm[2] * arm}, 2, 2};
+    for (const Index near : {0, 1}) {
+      Repulsion found{};
+      kernel.repel(leaf, {&pair, &first, 1, &leaf, &first, near}, axes, found);
+      const auto place = [&](Index i) { return point_at(values + i, kLeafSize, axes); };
+      for (Index i = 0; i < leaf.size; ++i) {
+        Point force{};
+        float density = 0;
+        for (Index j = -2; j < near * leaf.size; ++j) {
+          const Point r = place(i) - (j >= 0 ? place(j) : j == -1 ? centre + arm : centre - arm);
+          density += closeness(r);
+          force += closeness(r) * closeness(r) * r;
+        }
+        const double limit = 4 * kFloatError;
+        if (!close(found.density[i], density, limit * density) ||
+            !close(squared_norm(found.force_on(i) - force), 0,
+                   limit * limit * squared_norm(force))) {
+          return false;
+        }
+      }
+    }
+  }
+  return true;
+}
+
+bool find_below(const Kernel& kernel, Index size) {
+  constexpr double kBar = -6;
+  Doubles x(size);
+  Integers found(2);
+  const Index count = kernel.find_below(x, size, kBar, found);
+  Index wanted = 0;
+  for (Index i = 0; i < size; ++i) {
+    if (x[i] < kBar && found[wanted++] != i) return false;
+  }
+  return count == wanted;
+}
+
 struct Check {
   const char* name;
   bool (*passes)(const Kernel& kernel, Index size);
@@ -292,6 +399,12 @@ constexpr Check kChecks[] = {
     {"standardize_variable", standardize<true>},
     {"standardize_observation", standardize<false>},
     {"sums", sums},
+    {"gather_strips", gather_strips},
+    {"gaussian", gaussian},
+    {"polynomial", polynomial},
+    {"attract", attract},
+    {"repel", repel},
+    {"find_below", find_below},
 };
 
 static_assert(std::size(kChecks) ==

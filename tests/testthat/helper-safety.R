@@ -30,6 +30,14 @@ core_jobs <- function(x) {
     nonlinear = function() shrink_covariance(x),
     permute = function() choose_rank(x, "parallel", permutations = 20L)$rank,
     regress = function() coef(pc_regression(v1 ~ ., frame, folds = 3L)),
+    kernel = function() predict(kernel_pca(x), x),
+    landmarks = function() kernel_pca(x, kernel = "polynomial", landmarks = 20L)$x,
+    projection = function() random_projection(x, 3L)$x,
+    sparse_map = function() random_projection(sparse, 3L, map = "sparse")$x,
+    tsne = function() predict(tsne(x, perplexity = 5, iterations = 20L), x[1:9, ]),
+    neighbours = function() {
+      prismpca:::cpp_neighbours(t(x), 5L, FALSE, prismpca:::new_engine(NULL, 0))
+    },
     source = function() parts(pca(disk(steep))),
     source_wide = function() parts(pca(disk(t(steep)), 2L)),
     source_svd = function() parts(pca(disk(x), 2L, method = "svd")),

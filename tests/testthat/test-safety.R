@@ -49,13 +49,18 @@ test_that("an interrupt stops each long loop, with its threads, and the session 
   skip_on_os("windows")
   found <- in_new_session(function(x) {
     frame <- as.data.frame(x[, 1:200])
+    tall <- matrix(x, ncol = 30L)
     gaps <- replace(x[1:500, 1:100], seq(1L, 5e4, 3L), NA)
     # Each job is named after the stage in which it is to be interrupted.
     jobs <- list(
       "Finding the leading components" = function() pca(x, 300L, method = "krylov"),
       "Imputing, iteration 2" = function() pca(gaps, 10L, impute = "lowrank"),
       "Permuting" = function() choose_rank(x[, 1:20], "parallel", permutations = 1e5),
-      "Cross-validating" = function() pc_regression(V1 ~ ., frame, folds = 1000L)
+      "Cross-validating" = function() pc_regression(V1 ~ ., frame, folds = 1000L),
+      "Arranging the map" = function() tsne(x[1:300, 1:5], iterations = 1e6),
+      "Finding neighbours" = function() tsne(tall, neighbours = "exact"),
+      "Measuring from the landmarks" = function() kernel_pca(tall, landmarks = 1000L),
+      "Projecting" = function() random_projection(cbind(x, x, x), 4000L)
     )
     threads <- function() length(dir("/proc/self/task"))
     state <- function() list(pca(x[, 1:40], 2L)$x, threads())
