@@ -20,7 +20,8 @@ install_tools() {
   done
   ((${#absent[@]} > 0)) || return 0
   apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${absent[@]}" >/dev/null
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${absent[@]}" \
+    >/dev/null
 }
 
 # Runs a command, and shows its output only if it fails.

@@ -21,8 +21,9 @@ core_jobs <- function(x) {
     svd = function() parts(pca(x, 2L, method = "svd")),
     krylov = function() parts(pca(x, 2L, method = "krylov")),
     covmat = function() parts(pca(covmat = crossprod(x))),
-    sparse = function() parts(pca(sparse, 2L, observations = "columns", scale. = TRUE,
-                                  constant = "drop")),
+    sparse = function() {
+      parts(pca(sparse, 2L, observations = "columns", scale. = TRUE, constant = "drop"))
+    },
     omit = function() parts(pca(gaps, 2L, na.action = na.omit)),
     impute = function() parts(pca(gaps, 1L, impute = "lowrank")),
     predict = function() list(predict(fit, x), reconstruct(fit)),
