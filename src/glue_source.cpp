@@ -10,7 +10,6 @@ using prism::Index;
 using prism::MatrixRef;
 using prism::Side;
 using prism::Team;
-using Rcpp::_;
 
 namespace {
 
@@ -89,9 +88,9 @@ class SourceOperator final : public prism::Operator {
 
   Rcpp::List ask(const char* product, Side side, SEXP vectors = R_NilValue,
                  SEXP extra = R_NilValue) const {
-    const Rcpp::List request =
-        Rcpp::List::create(_["product"] = product, _["side"] = name_of(side), _["unit"] = unit_,
-                           _["weighted"] = weighted_, _["vectors"] = vectors, _["extra"] = extra);
+    const Rcpp::List request = Rcpp::List::create(
+        Rcpp::_["product"] = product, Rcpp::_["side"] = name_of(side), Rcpp::_["unit"] = unit_,
+        Rcpp::_["weighted"] = weighted_, Rcpp::_["vectors"] = vectors, Rcpp::_["extra"] = extra);
     return bridge::package_function("source_product")(source_, transform_, request);
   }
 
