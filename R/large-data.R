@@ -25,7 +25,7 @@
 #' few blocks while reading sets the pace; when the arithmetic does, Arrow reads up to about 1 GB
 #' ahead within a file. Folder names that are not in Hive's `key=value` style, or a `schema` that
 #' converts Parquet columns, need Arrow's scan of the whole dataset, which reads about twice as far
-#' ahead and can't be shared among workers. A table with more than 1,000 columns and no more rows
+#' ahead and can't be shared among workers. A table with more than 100 columns and no more rows
 #' than that is smaller than its cross-product, and is read whole if it fits.
 #'
 #' @section Matrices on disk:

@@ -60,10 +60,12 @@ files_stand_alone <- function(handle, files, first, used) {
         any(vapply(used[stored], in_path, NA, files[[1L]]))) {
     return(FALSE)
   }
-  schema <- handle$data$schema
   used <- used[stored & !used %in% names(first)[duplicated(names(first))]]
   # A schema that the user gave may convert what is stored.
-  is_text(handle) || length(used) == 0L || schema[used]$Equals(first[used])
+  only_used <- function(schema) arrow::Table$create(schema = schema)[used]$schema
+  schema <- handle$data$schema
+  is_text(handle) || length(used) == 0L || schema$Equals(first) ||
+    only_used(schema)$Equals(only_used(first))
 }
 
 #' Parts that list what is in their folders; `NULL` if a file can't be singled out from the rest

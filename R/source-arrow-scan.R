@@ -1,6 +1,6 @@
 # Opening one part of an Arrow source, after checking that its columns are what they should be.
 
-#' A scanner that gives a part's columns as doubles
+#' A scanner of a part's columns, which are doubles once cast to `handle$known$cast`
 #' @param part One of a source's `parts`.
 #' @param handle The source's handle.
 #' @noRd
@@ -8,10 +8,13 @@ part_scanner <- function(part, handle) {
   data <- part_dataset(part, handle)
   known <- handle$known
   read <- part$read
-  # Making and checking a thousand expressions takes longer than reading a small file.
+  # Checking a thousand columns takes longer than reading a small file.
   if (!identical(known$read, read) || !known$checked$Equals(data$schema)) {
-    check_column_types(handle$columns[read], data, part$argument)
-    known$projection <- stats::setNames(lapply(handle$columns[read], as_double_column), read)
+    known$projection <- projection_of(handle$columns[read])
+    scanned <- arrow::Scanner$create(data, known$projection)$schema
+    check_column_types(handle$columns[read], scanned, data, part$argument)
+    doubles <- with_doubles(scanned, TRUE)
+    known$cast <- if (!doubles$Equals(scanned)) doubles
     known$checked <- data$schema
     known$read <- read
   }
@@ -27,10 +30,20 @@ part_scanner <- function(part, handle) {
   )
 }
 
-#' An expression as doubles, rounding long integers as R does
-#' @param column An expression.
+#' Some columns as a scanner takes them: all as names, or all as expressions
+#' @inheritParams new_arrow_handle
 #' @noRd
-as_double_column <- function(column) column$cast(arrow::float64(), safe = FALSE)
+projection_of <- function(columns) {
+  plain <- vapply(columns, is.character, NA)
+  if (all(plain)) return(unlist(columns, use.names = FALSE))
+  columns[plain] <- lapply(columns[plain], arrow::Expression$field_ref)
+  stats::setNames(columns, seq_along(columns))
+}
+
+#' A data frame with no rows, which shows a schema's types without an object for each field
+#' @param schema A schema.
+#' @noRd
+empty_frame <- function(schema) arrow::Table$create(schema = schema)$to_data_frame()
 
 #' What makes a dataset of a part's one file
 #' @inheritParams part_scanner
@@ -93,12 +106,27 @@ declared_schema <- function(part, handle) {
   if (is.null(handle$known$text_schema)) {
     exact <- c(unlist(handle$fields[!handle$plain]), fields_of(handle$filter))
     read <- setdiff(intersect(unlist(handle$fields), part$header), exact)
-    handle$known$text_schema <- arrow::schema(lapply(handle$data$schema$fields, function(field) {
-      narrow <- field$name %in% read && grepl("^(u?int|null)", field$type$name)
-      if (narrow) arrow::field(field$name, arrow::float64()) else field
-    }))
+    schema <- handle$data$schema
+    is_narrow <- function(column) inherits(column, c("integer", "integer64", "vctrs_unspecified"))
+    narrow <- names(schema) %in% read & vapply(empty_frame(schema), is_narrow, NA)
+    handle$known$text_schema <- with_doubles(schema, narrow)
   }
   handle$known$text_schema
+}
+
+#' A schema in which some fields are doubles
+#' @param schema A schema.
+#' @param chosen Logical vector: one for each field, or `TRUE` for all.
+#' @noRd
+with_doubles <- function(schema, chosen) {
+  if (!any(chosen)) return(schema)
+  if (all(chosen)) {
+    doubles <- stats::setNames(rep(list(double()), length(schema)), names(schema))
+    return(arrow::record_batch(list2DF(doubles))$schema)
+  }
+  fields <- schema$fields
+  fields[chosen] <- lapply(names(schema)[chosen], arrow::field, arrow::float64())
+  arrow::schema(fields)
 }
 
 #' Require a file to have the columns that the first file has
@@ -124,17 +152,16 @@ check_same_columns <- function(found, needed, part) {
 }
 
 #' Require some columns to be numbers
-#' @param columns Named list of expressions.
+#' @inheritParams new_arrow_handle
+#' @param schema Their schema.
 #' @param data A dataset or table.
 #' @param argument String.
 #' @noRd
-check_column_types <- function(columns, data, argument) {
-  schema <- data$schema
-  types <- vapply(columns, function(column) column$type(schema)$name, "")
-  wrong <- !grepl("^(double|float|halffloat|u?int[0-9]+|decimal[0-9]*|bool|null)$", types)
+check_column_types <- function(columns, schema, data, argument) {
+  numbers <- c("numeric", "integer", "integer64", "logical", "vctrs_unspecified")
+  wrong <- !vapply(empty_frame(schema), function(column) class(column)[[1L]], "") %in% numbers
   if (!any(wrong)) return(invisible())
-  shown <- stats::setNames(columns[wrong], which(wrong))
-  first_rows <- utils::head(arrow::Scanner$create(data, shown), 1e5)
+  first_rows <- utils::head(arrow::Scanner$create(data, projection_of(columns[wrong])), 1e5)
   values <- as.list(arrow::as_arrow_table(first_rows)$to_data_frame())
   abort_non_numeric_columns(
     stats::setNames(values, names(columns)[wrong]), seq_along(values), argument,

@@ -14,14 +14,13 @@ arrow_source <- function(x, argument) {
   # Arrow can't serialise expressions or the options of a text format.
   if (all(handle$plain) && isTRUE(handle$format$type %in% c("parquet", "ipc")) &&
         inherits(handle$filesystem, "LocalFileSystem")) {
-    fields <- vapply(handle$columns, function(column) column$field_name, "")
-    source$reopen <- list(plain_arrow_handle, handle$format$type, fields)
+    source$reopen <- list(plain_arrow_handle, handle$format$type, handle$columns)
   }
   source
 }
 
-#' What reading needs: the `data`, the expressions for its `columns` and `filter`, and for files
-#' their `format` and `filesystem`
+#' What reading needs: the `data`, its `columns` and `filter`, and for files their `format` and
+#' `filesystem`
 #' @inheritParams arrow_source
 #' @noRd
 arrow_handle <- function(x, argument) {
@@ -37,8 +36,11 @@ arrow_handle <- function(x, argument) {
       i = "After other verbs, use `arrow::write_dataset()` or `dplyr::compute()` first."
     )
   }
-  columns <- query$selected_columns
-  if (is.null(query)) columns <- field_columns(stats::setNames(nm = names(data$schema)))
+  columns <- if (is.null(query)) {
+    as.list(stats::setNames(nm = names(data$schema)))
+  } else {
+    lapply(query$selected_columns, as_field_name)
+  }
   handle <- new_arrow_handle(columns, filter)
   handle$data <- data
   if (inherits(data, "FileSystemDataset")) {
@@ -49,46 +51,50 @@ arrow_handle <- function(x, argument) {
 
 #' A handle on plain columns of local files
 #' @param type String: the format.
-#' @param fields Character vector: the files' columns, named as the variables are.
+#' @param fields List of strings: the files' columns, named as the variables are.
 #' @noRd
 plain_arrow_handle <- function(type, fields) {
   check_installed("arrow", "read Arrow data")
   c(
-    new_arrow_handle(field_columns(fields), TRUE),
+    new_arrow_handle(fields, TRUE),
     list(format = arrow::FileFormat$create(type), filesystem = arrow::LocalFileSystem$create())
   )
 }
 
 #' The part of a handle that every kind has. `known` holds what was worked out for the last file.
-#' @param columns Named list of expressions.
+#'
+#' Each of Arrow's objects takes R a quarter of a millisecond to make, so `plain` columns get none.
+#' @param columns Named list: for each variable, the name of a field or an expression.
 #' @param filter An expression, or `TRUE`.
 #' @noRd
 new_arrow_handle <- function(columns, filter) {
-  fields <- lapply(columns, fields_of)
-  nested <- vapply(fields, function(read) any(startsWith(read, "FieldRef.Nested(")), NA)
   list(
-    columns = columns, filter = filter, fields = fields,
-    plain = vapply(columns, function(column) column$is_field_ref(), NA) & !nested,
-    known = new.env(parent = emptyenv())
+    columns = columns, filter = filter, fields = lapply(columns, fields_of),
+    plain = vapply(columns, is.character, NA), known = new.env(parent = emptyenv())
   )
 }
 
-#' Expressions that read some fields
-#' @param fields Named character vector.
+#' The name of the field that an expression stands for, or else the expression
+#' @param expression An expression.
 #' @noRd
-field_columns <- function(fields) lapply(fields, arrow::Expression$field_ref)
+as_field_name <- function(expression) {
+  field <- if (expression$is_field_ref()) expression$field_names_in_expression()
+  if (is.null(field) || startsWith(field, "FieldRef.Nested(")) expression else field
+}
 
-#' The fields that an expression reads
-#' @param expression An expression, or `TRUE`.
+#' The fields that a column or filter reads
+#' @param code The name of a field, an expression, or `TRUE`.
 #' @noRd
-fields_of <- function(expression) {
-  if (isTRUE(expression)) character() else expression$field_names_in_expression()
+fields_of <- function(code) {
+  if (is.character(code)) return(code)
+  if (isTRUE(code)) character() else code$field_names_in_expression()
 }
 
 #' @export
 arrange_blocks.arrow_source <- function(source, splits, square = FALSE, counted = FALSE) {
   check_not_empty(source)
-  source$lines <- block_lines(source$p, square)
+  # Batches cost R a millisecond each, and are only views of what Arrow has decoded.
+  source$lines <- 2 * block_lines(source$p, square)
   if (is.null(source$parts)) source$parts <- arrow_parts(source)
   if (is_sent_plain(source) && length(source$parts) == 1L && is.null(source$parts[[1L]]$file)) {
     source <- with_cluster(replace(source, c("reopen", "cluster"), list(NULL)), source$cluster)
@@ -106,36 +112,63 @@ arrange_blocks.arrow_source <- function(source, splits, square = FALSE, counted 
 
 #' @export
 read_part.arrow_part <- function(part, handle, visit) {
-  reader <- part_scanner(part, handle)$ToRecordBatchReader()
-  on.exit(reader$Close())
+  known <- handle$known
+  started <- !is.null(part$file) && identical(known$ahead$file, part$file)
+  scan <- if (started) known$ahead else start_scan(part, handle)
+  known$ahead <- ahead <- NULL
+  on.exit(for (open in list(scan, ahead)) if (!is.null(open)) open$reader$Close())
   offset <- 0
   withCallingHandlers(
-    while ((rows <- visit_next_batch(reader, part, handle, offset, visit)) > 0) {
+    while ((rows <- visit_next_batch(scan, part, handle, offset, visit)) > 0) {
+      if (offset == 0 && is_small_part(part) && is_small_part(part$following)) {
+        # Any error comes again when it is that part's turn.
+        ahead <- tryCatch(start_scan(part$following, handle), error = function(error) NULL)
+      }
       offset <- offset + rows
       release_blocks(rows * length(part$read), 2^23)
     },
-    simpleError = function(error) name_csv_column(error, part, handle$known$schema)
+    simpleError = function(error) name_csv_column(error, part, known$schema)
   )
+  known$ahead <- ahead
+  ahead <- NULL
 }
 
+#' Start Arrow's threads on a part's `file`: a `reader`, and the schema to `cast` its batches to, if any
+#' @inheritParams read_part
+#' @noRd
+start_scan <- function(part, handle) {
+  reader <- part_scanner(part, handle)$ToRecordBatchReader()
+  list(file = part$file, reader = reader, cast = handle$known$cast)
+}
+
+#' Whether a part is small enough to be held beside another
+#'
+#' Arrow decodes a whole row group before it gives any of it. A small file is often just one, so
+#' decoding overlaps with our arithmetic only if the next file is started early.
+#' @param part One of a source's `parts`, or `NULL`.
+#' @noRd
+is_small_part <- function(part) isTRUE(part$count * length(part$read) <= 2^25)
+
 #' Read a block, visit it, and return its rows. Nothing refers to the block afterwards.
-#' @param reader An Arrow reader.
+#' @param scan List from `start_scan()`.
 #' @param offset Number: the rows before it in the part.
 #' @inheritParams read_part
 #' @noRd
-visit_next_batch <- function(reader, part, handle, offset, visit) {
+visit_next_batch <- function(scan, part, handle, offset, visit) {
   batches <- list()
   rows <- 0
   # Small row groups, and the short runs in which text is parsed, are joined.
-  while (rows < part$lines / 4 && !is.null(batch <- reader$read_next_batch())) {
+  while (rows < part$lines / 4 && !is.null(batch <- scan$reader$read_next_batch())) {
     batches[[length(batches) + 1L]] <- batch
     rows <- rows + batch$num_rows
   }
   if (rows == 0) return(0)
   batch <- if (length(batches) == 1L) batches[[1L]] else do.call(arrow::Table$create, batches)
+  # R's own conversion would give the bits of half floats. Long integers are rounded, as R does.
+  if (!is.null(scan$cast)) batch <- batch$cast(scan$cast, safe = FALSE)
+  values <- unclass(batch$to_data_frame())
   names <- names(handle$columns)[part$read]
-  input <- new_input(unclass(batch$to_data_frame()), c(rows, length(names)), list(NULL, names),
-                     part$argument, FALSE)
+  input <- new_input(values, c(rows, length(names)), list(NULL, names), part$argument, FALSE)
   if (!is.null(part$keep)) input <- subset_input(input, which(kept_rows(part$keep, offset, rows)))
   input$block <- list(splits = "observations", offset = offset)
   if (input$n > 0L) visit(input)

@@ -141,7 +141,7 @@ reopened_handle <- function(opener, expected) {
 fingerprint <- function(source) {
   handle <- if (inherits(source, "arrow_source")) source$handle
   code <- lapply(c(handle$columns, handle$filter), function(part) {
-    if (!isTRUE(part)) part$ToString()
+    if (is.atomic(part)) part else part$ToString()
   })
   shape <- if (is.null(handle)) sort(c(source$n, source$p)) else source$variable_names
   rlang::hash(paste(c(shape, unlist(code), handle$data$files), collapse = "\n"))

@@ -44,7 +44,7 @@ fit_whole <- function(source, settings, ...) {
 #' @param source A source.
 #' @noRd
 is_wide_table <- function(source) {
-  inherits(source, "arrow_source") && source$p > 1000L && isTRUE(source$n <= source$p) &&
+  inherits(source, "arrow_source") && source$p > 100L && isTRUE(source$n <= source$p) &&
     16 * source$n * source$p <= memory_limit()
 }
 

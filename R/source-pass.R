@@ -33,9 +33,10 @@ run_pass.prism_source <- function(source, job, receive = NULL) {
   if (is.null(receive)) receive <- total$add
   counts <- vapply(source$parts, `[[`, 0, "count")
   firsts <- cumsum(c(0, counts))
-  task <- function(i) {
-    part <- source$parts[[i]]
-    part[c("lines", "splits")] <- source[c("lines", "splits")]
+  parts <- lapply(source$parts, replace, c("lines", "splits"), source[c("lines", "splits")])
+  task <- function(i, following = NULL) {
+    part <- parts[[i]]
+    part$following <- following
     list(part = part, job = cut_job(job, source$splits, firsts[[i]], counts[[i]]))
   }
   frame <- entry_frame()
@@ -47,7 +48,9 @@ run_pass.prism_source <- function(source, job, receive = NULL) {
     report_progress(stage, done / sum(counts), frame)
   }
   if (is.null(source$cluster)) {
-    for (i in seq_along(source$parts)) run_part(task(i), source$handle, receive, advance)
+    for (i in seq_along(parts)) {
+      run_part(task(i, if (i < length(parts)) parts[[i + 1L]]), source$handle, receive, advance)
+    }
   } else {
     run_on_cluster(source, task, receive, advance)
   }
@@ -79,7 +82,8 @@ run_part <- function(task, handle, receive, advance) {
 }
 
 #' Call `visit` with each block of a part, as an input that has some lines
-#' @param part One of a source's `parts`, with the source's `lines` and `splits`.
+#' @param part One of a source's `parts`, with the source's `lines` and `splits`, and the part
+#'   `following` if this process will read that next.
 #' @param handle The source's handle.
 #' @param visit Function.
 #' @noRd

@@ -151,7 +151,8 @@ for_crossproduct <- function(input, settings) {
   }
   reason <- needs_whole(settings)
   if (!is.null(reason)) return(read_whole(input, reason))
-  prepare_source(input, "observations", TRUE, settings)
+  source <- prepare_source(input, "observations", TRUE, settings)
+  if (is_wide_table(source)) read_whole(source) else source
 }
 
 #' A source that is arranged for a job, and knows what its first pass should form

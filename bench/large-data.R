@@ -66,11 +66,11 @@ read_only <- function(files, by_file) {
                                       pre_buffer = FALSE)
   }
   for (some in if (by_file) files else list(files)) {
-    reader <- arrow::Scanner$create(arrow::open_dataset(some), batch_size = 20971L,
+    reader <- arrow::Scanner$create(arrow::open_dataset(some), batch_size = 41942L,
                                     fragment_scan_options = options)$ToRecordBatchReader()
     batches <- 0L
     while (!is.null(reader$read_next_batch())) {
-      if ((batches <- batches + 1L) %% 4L == 0L) gc(full = FALSE)
+      if ((batches <- batches + 1L) %% 2L == 0L) gc(full = FALSE)
     }
   }
   list(passes = 1L)
@@ -90,7 +90,7 @@ write_scores <- function(files, fit) {
 
 incremental_pca <- function(files) {
   worker <- file.path(bench, "workers", "incremental_pca.py")
-  figures <- scan(text = system2("python", shQuote(c(worker, 20971L, files)), stdout = TRUE),
+  figures <- scan(text = system2("python", shQuote(c(worker, 41942L, files)), stdout = TRUE),
                   quiet = TRUE)
   list(seconds = figures[[1L]], peak = figures[[2L]],
        value = list(sdev = figures[-(1:2)], passes = 1L))
