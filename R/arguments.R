@@ -55,6 +55,18 @@ match_choice <- function(value, choices, name) {
   choices[[position]]
 }
 
+#' Check `observations`, and spell it out
+#' @param observations Any object.
+#' @noRd
+match_observations <- function(observations) {
+  match_choice(observations, c("rows", "columns"), "observations")
+}
+
+#' Check `observations`, and test whether they are in columns
+#' @inheritParams match_observations
+#' @noRd
+in_columns <- function(observations) match_observations(observations) == "columns"
+
 #' Refuse whatever reached the caller's dots, and suggest the argument that was meant
 #' @param ... The caller's dots, which are not evaluated.
 #' @noRd

@@ -84,8 +84,7 @@ choose_rank <- function(x, method = c("auto", "tracy_widom", "gavish_donoho", "p
     return(rank_of_fit(x, method, options, threads))
   }
   if (inherits(x, c("prcomp", "princomp"))) abort_argument("x", "data or a fit from `pca()`", x)
-  transposed <- match_choice(observations, c("rows", "columns"), "observations") == "columns"
-  input <- as_input(x, "x", transposed)
+  input <- as_input(x, "x", in_columns(observations))
   engine <- rank_engine(threads, input$n, input$p)
   settings <- list(denominator = "n-1", na.action = na.action)
   subject <- as_subject(standardize(input, center, scale., settings, engine))

@@ -8,7 +8,7 @@
 reading_settings <- function(center, scale., observations, constant, na.action) {
   list(
     center = center, scale = scale., na.action = na.action, denominator = "n-1",
-    observations = match_choice(observations, c("rows", "columns"), "observations"),
+    observations = match_observations(observations),
     constant = match_choice(constant, c("error", "drop"), "constant")
   )
 }
@@ -73,7 +73,7 @@ new_mapping <- function(scores, fields, transform, settings, class) {
 #' @param observations Any object.
 #' @noRd
 mapping_input <- function(fit, newdata, observations) {
-  transposed <- match_choice(observations, c("rows", "columns"), "observations") == "columns"
+  transposed <- in_columns(observations)
   variables <- fit$variable_variance
   rotation <- matrix(0, length(variables), 0L, dimnames = list(names(variables), NULL))
   newdata_input(list(rotation = rotation, dropped = fit$dropped), newdata, transposed)

@@ -40,7 +40,7 @@ residuals.prism_pca <- function(object, newdata, k = NULL, ...,
     )
   }
   if (...length() > 0L) check_reading_arguments(TRUE, ...)
-  transposed <- match_choice(observations, c("rows", "columns"), "observations") == "columns"
+  transposed <- in_columns(observations)
   rebuilt <- reconstruct(object, newdata, k, ..., observations = observations)
   values <- input_matrix(original_input(object, newdata, transposed))
   if (length(values) > length(rebuilt)) {

@@ -39,7 +39,7 @@
 moments <- function(x = NULL, ..., weights = NULL, observations = c("rows", "columns"),
                     na.action = na.fail, threads = NULL, cluster = NULL) {
   if (...length() > 0L) reject_dots(...)
-  transposed <- match_choice(observations, c("rows", "columns"), "observations") == "columns"
+  transposed <- in_columns(observations)
   if (is.null(x)) x <- matrix(0, 0L, 0L)
   settings <- list(weights = weights, na.action = na.action, threads = threads)
   input <- as_data(x, "x", transposed, cluster)

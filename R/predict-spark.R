@@ -8,8 +8,7 @@
 #' @noRd
 predict_spark <- function(fit, newdata, whiten, observations, na.action, impute, path) {
   check_center_known(fit)
-  transposed <- match_choice(observations, c("rows", "columns"), "observations") == "columns"
-  check_rows_are_observations(transposed, "newdata")
+  check_rows_are_observations(in_columns(observations), "newdata")
   action <- newdata_na_action(na.action)
   impute <- match_impute(impute)
   check_spark_can_predict(fit, action, path)

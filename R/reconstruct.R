@@ -21,7 +21,7 @@ reconstruct <- function(fit, newdata, k = NULL, ..., observations = fit$observat
   check_fit(fit)
   if (is.null(k)) k <- ncol(fit$rotation)
   check_count(k, "k", 0L, ncol(fit$rotation))
-  transposed <- match_choice(observations, c("rows", "columns"), "observations") == "columns"
+  transposed <- in_columns(observations)
   if (missing(newdata)) newdata <- NULL
   if (is_number(newdata) && is.null(dim(newdata)) && nrow(fit$rotation) > 1L) {
     abort_argument("newdata", "data", newdata, i = sprintf("Did you mean `k = %s`?", newdata))
