@@ -43,10 +43,7 @@ formula_variables <- function(formula, data, columns) {
     design <- list(columns = columns, terms = NULL)
     frame <- frame_columns(data, match(columns, names(data)))
   }
-  input <- design_input(frame, design$terms)
-  # prcomp() and lm() number the rows of a formula's results.
-  if (is.null(input$observation_names)) input$observation_names <- as.character(seq_len(input$n))
-  list(input = input, design = design)
+  list(input = with_observation_names(design_input(frame, design$terms)), design = design)
 }
 
 #' As `formula_variables()`, for a source of which a formula only picks columns; otherwise `NULL`

@@ -107,6 +107,25 @@ stored_positions <- function(in_use, positions) {
   if (is.null(in_use)) as.integer(positions) else in_use[positions]
 }
 
+#' An input's values as a matrix with observations in rows
+#' @param input An input.
+#' @noRd
+input_matrix <- function(input) cpp_standardize(input, no_transform(), new_engine(1L))
+
+#' The transform that leaves values as they are
+#' @noRd
+no_transform <- function() {
+  list(center = NULL, center_remainder = NULL, scale = NULL, spread = NULL, weights = NULL)
+}
+
+#' An input whose observations are numbered if they have no names, as a formula's results are
+#' @param input An input.
+#' @noRd
+with_observation_names <- function(input) {
+  if (is.null(input$observation_names)) input$observation_names <- as.character(seq_len(input$n))
+  input
+}
+
 #' "row" or "column", as the user's data is laid out
 #' @param input An input.
 #' @param side String: `"observations"` or `"variables"`.

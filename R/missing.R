@@ -145,17 +145,6 @@ omitted_record <- function(positions, names, action) {
   structure(positions, names = names[positions], class = class)
 }
 
-#' An input's values as a matrix with observations in rows
-#' @param input An input.
-#' @noRd
-input_matrix <- function(input) cpp_standardize(input, no_transform(), new_engine(1L))
-
-#' The transform that leaves values as they are
-#' @noRd
-no_transform <- function() {
-  list(center = NULL, center_remainder = NULL, scale = NULL, spread = NULL, weights = NULL)
-}
-
 #' Deal with the missing values of data that is to be fitted
 #' @param input An input.
 #' @param action Function.

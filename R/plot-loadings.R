@@ -14,17 +14,11 @@ loadings_figure <- function(fit, components = NULL, top = 12L, circle = FALSE) {
   panels <- lapply(seq_along(components), function(place) {
     loadings <- fit$rotation[, components[[place]]]
     shown <- largest_positions(abs(loadings), top)
-    x <- loadings[shown]
     # Each panel has its own stretch of the y axis, so that one ggplot2 scale can name every bar.
     y <- place * (top + 2L) - seq_len(top)
-    names <- variable_labels(fit, shown)
-    bars <- list(
-      variable = names, x = x, xmin = pmin(x, 0), xmax = pmax(x, 0), ymin = y - 0.4, ymax = y + 0.4
-    )
-    new_panel(
-      list(new_layer("bars", bars, inks[["sky"]]), new_layer("rules", list(x = 0, y = NA_real_))),
-      paste("Loading on", component_titles(fit, components[[place]])), NULL, c(0, x),
-      range(y) + c(-0.5, 0.5), yticks = list(at = y, labels = drawable(names, longest)),
+    bars_panel(
+      loadings[shown], y, variable_labels(fit, shown), longest,
+      paste("Loading on", component_titles(fit, components[[place]])),
       cell = c((place - 1L) %/% 2L, (place - 1L) %% 2L) + 1L
     )
   })
@@ -56,5 +50,23 @@ strongest_arrows <- function(fit, tips, top) {
   list(
     x = tips[shown, 1L], y = tips[shown, 2L], label = drawable(variable_labels(fit, shown)),
     ink = rep("#A34700", length(shown)), reach = rep(8L, length(shown))
+  )
+}
+
+#' A panel with a horizontal bar per variable
+#' @param x,y Numeric vectors: the bars' lengths and places.
+#' @param names Character vector.
+#' @param longest Whole number: the most characters to show of a name.
+#' @param xlab String.
+#' @param ... Further arguments of `new_panel()`.
+#' @noRd
+bars_panel <- function(x, y, names, longest, xlab, ...) {
+  bars <- list(
+    variable = names, x = x, xmin = pmin(x, 0), xmax = pmax(x, 0), ymin = y - 0.4, ymax = y + 0.4
+  )
+  new_panel(
+    list(new_layer("bars", bars, inks[["sky"]]), new_layer("rules", list(x = 0, y = NA_real_))),
+    xlab, NULL, c(0, x), range(y) + c(-0.5, 0.5),
+    yticks = list(at = y, labels = drawable(names, longest)), ...
   )
 }

@@ -139,15 +139,7 @@ coefficients_figure <- function(fit, top = 12L) {
   check_count(top, "top")
   slopes <- standard_slopes(fit)
   x <- slopes[largest_positions(abs(slopes), top)]
-  y <- rev(seq_along(x))
-  bars <- list(
-    variable = names(x), x = x, xmin = pmin(x, 0), xmax = pmax(x, 0), ymin = y - 0.4, ymax = y + 0.4
-  )
-  panel <- new_panel(
-    list(new_layer("bars", bars, inks[["sky"]]), new_layer("rules", list(x = 0, y = NA_real_))),
-    "Standardised coefficient", NULL, c(0, x), range(y) + c(-0.5, 0.5),
-    yticks = list(at = y, labels = drawable(names(x), 40L))
-  )
+  panel <- bars_panel(x, rev(seq_along(x)), names(x), 40L, "Standardised coefficient")
   new_figure(list(panel), if (length(x) < length(slopes)) {
     sprintf("The strongest %d of %s.", length(x), count_of(length(slopes), "predictor"))
   })

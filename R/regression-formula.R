@@ -102,9 +102,8 @@ predictor_model <- function(formula, data) {
 matrix_term_input <- function(term, name, argument) {
   input <- as_input(term, name)
   input$variable_names <- expanded_names(stats::setNames(list(term), name), "")
-  if (is.null(input$observation_names)) input$observation_names <- as.character(seq_len(input$n))
   input$argument <- argument
-  input
+  with_observation_names(input)
 }
 
 #' `a`, given `a - 1`, `a + 0`, `0 + a` or `-1 + a`; anything else as it is

@@ -66,8 +66,7 @@ new_predictors <- function(design, newdata) {
   }
   input <- apply_design(design, newdata)
   if (length(name) == 1L && lone) input$observation_names <- rownames(term)
-  if (is.null(input$observation_names)) input$observation_names <- as.character(seq_len(input$n))
-  input
+  with_observation_names(input)
 }
 
 #' @rdname predict.prism_regression

@@ -66,7 +66,8 @@ print.prism_regression <- function(x, digits = 4L, ...) {
 #' @export
 print.summary.prism_regression <- function(x, digits = 4L, ...) {
   digits <- printed_digits(digits, 4L)
-  writeLines(c(strwrap(x$description, getOption("width"), exdent = 2L), "", "Residuals:"))
+  print_sentences(x$description)
+  cat("\nResiduals:\n")
   print(x$residuals, digits = digits)
   table <- x$coefficients[x$shown, , drop = FALSE]
   rownames(table) <- shorten(rownames(table), 30L)

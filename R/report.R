@@ -48,23 +48,3 @@ pca_report <- function(data, file, colour = NULL, scale. = TRUE, variance = 0.8)
   }
   invisible(normalizePath(file))
 }
-
-#' Print a summary as a table, in knitr
-#' @param x The summary of a fit.
-#' @param ... Ignored: knitr's options.
-#' @exportS3Method knitr::knit_print
-#' @noRd
-knit_print.summary.prism_pca <- function(x, ...) { # nolint: name_linter.
-  shares <- utils::head(explained_variance(structure(x, class = "prism_pca")), 20L)
-  table <- cbind(
-    "Component" = colnames(x$rotation)[shares$component],
-    "Standard deviation" = formatC(shares$sdev, digits = 4L, format = "g"),
-    "Share of variance" = format_share(shares$proportion),
-    "Cumulative share" = format_share(shares$cumulative)
-  )
-  kept <- ncol(x$rotation)
-  caption <- if (nrow(table) < kept) {
-    sprintf("The first %d of %s.", nrow(table), count_of(kept, "component"))
-  }
-  knitr::knit_print(knitr::kable(table, align = "lrrr", caption = caption), ...)
-}
