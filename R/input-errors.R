@@ -50,6 +50,17 @@ abort_not_numbers <- function(x, argument) {
   )
 }
 
+#' Stop for a `dist` object, whose distances would be mistaken for variables
+#' @param argument String.
+#' @noRd
+abort_distances <- function(argument) {
+  abort_prism(
+    "type", sprintf("Can't use `%s`, which holds the distances between observations.", argument),
+    i = "Start from the observations, or turn distances into coordinates with `cmdscale()`.",
+    i = "To treat the distances as a table of numbers, use `as.matrix()`."
+  )
+}
+
 #' What to do about a plain list in place of data
 #' @param x A list.
 #' @noRd

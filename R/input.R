@@ -36,6 +36,7 @@ as_input <- function(x, argument = "x", transposed = FALSE) {
   if (is.object(x)) {
     if (inherits(x, "data.frame")) return(frame_input(x, argument, transposed))
     if (inherits(x, "prism_input")) return(unclass(x))
+    if (inherits(x, "dist")) abort_distances(argument)
     if (isS4(x) && inherits(x, c("Matrix", "sparseVector"))) {
       return(matrix_package_input(x, argument, transposed))
     }
@@ -69,9 +70,9 @@ as_input <- function(x, argument = "x", transposed = FALSE) {
 #' @param x An object with a class.
 #' @noRd
 plain_values <- function(x) {
-  if (is.atomic(x) && !isS4(x) && !inherits(x, "dist")) {
+  if (is.atomic(x) && !isS4(x)) {
     if (is.numeric(x) || is.logical(x)) column_numbers(x) else x
-  } else if (length(dim(x)) == 2L || inherits(x, "dist")) {
+  } else if (length(dim(x)) == 2L) {
     as.matrix(x)
   } else {
     x

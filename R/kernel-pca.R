@@ -95,10 +95,14 @@ kernel_pca <- function(x, k = 2L, kernel = c("rbf", "polynomial", "linear", "pre
   ))
   check_kernel_values(gamma, degree, offset, landmarks)
   settings <- reading_settings(TRUE, scale., observations, constant, na.action)
+  if (name == "precomputed" && inherits(x, "dist")) {
+    abort_prism("type", "`x` must be a kernel matrix, not distances.",
+                i = "For classical scaling, use `-as.matrix(x)^2 / 2`.")
+  }
   input <- as_input(x, "x", settings$observations == "columns")
   engine <- new_engine(threads, (input$p + 100) * input$n * min(input$n, landmarks))
   transform <- if (name == "precomputed") {
-    kernel_matrix_transform(x, input, settings, engine)
+    kernel_matrix_transform(input, settings, engine)
   } else {
     fit_transform(input, settings, engine)
   }

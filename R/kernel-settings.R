@@ -125,16 +125,11 @@ check_definite <- function(values, lowest) {
 }
 
 #' Check a precomputed kernel matrix, and centre its columns
-#' @param x Any object: what the user gave.
 #' @param input An input.
 #' @param settings List from `reading_settings()`.
 #' @param engine List from `new_engine()`.
 #' @noRd
-kernel_matrix_transform <- function(x, input, settings, engine) {
-  if (inherits(x, "dist")) {
-    abort_prism("type", "`x` must be a kernel matrix, not distances.",
-                i = "For classical scaling, use `-as.matrix(x)^2 / 2`.")
-  }
+kernel_matrix_transform <- function(input, settings, engine) {
   if (input$n != input$p) {
     abort_prism("shape", sprintf(
       "A precomputed kernel must be square, but `x` is %s.",

@@ -165,7 +165,8 @@ model_column <- function(values, what, height) {
     abort_prism("shape", sprintf("%s has %s, but the predictors have %s.", what,
                                  count_of(length(values), "value"), count_of(height, "row")))
   }
-  as.vector(if (is.object(values)) input_matrix(as_input(values)) else values, "double")
+  if (is.object(values)) values <- input_matrix(as_input(column_numbers(values)))
+  as.vector(values, "double")
 }
 
 #' An input with one more variable, before the others

@@ -16,20 +16,6 @@ check_perplexity <- function(perplexity, most = Inf, n = NULL) {
   )
 }
 
-#' The data as an input, unless it holds distances, which would be mistaken for variables
-#' @param x Any object.
-#' @param transposed `TRUE` or `FALSE`: are the observations in columns?
-#' @noRd
-mappable_input <- function(x, transposed) {
-  if (inherits(x, "dist")) {
-    abort_prism(
-      "type", "`x` must hold the observations, not the distances between them.",
-      i = "`cmdscale()` turns distances into coordinates."
-    )
-  }
-  as_input(x, "x", transposed)
-}
-
 #' Refuse a map that can't be made in memory
 #' @param input An input.
 #' @param rank Whole number or `NULL`: the most components to keep.

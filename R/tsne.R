@@ -79,7 +79,7 @@ tsne <- function(x, k = 2L, perplexity = 30, scale. = FALSE, rank. = 50L, ..., i
   }
   neighbours <- match_choice(neighbours, c("auto", "exact", "approximate"), "neighbours")
   settings <- reading_settings(TRUE, scale., observations, constant, na.action)
-  input <- mappable_input(x, settings$observations == "columns")
+  input <- as_input(x, "x", settings$observations == "columns")
   check_map_memory(input, rank., perplexity)
   engine <- new_engine(threads, input$n * (4e3 * iterations + 100 * input$p))
   transform <- fit_transform(input, settings, engine, check_mappable)

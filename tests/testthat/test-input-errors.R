@@ -25,3 +25,17 @@ test_that("the message stays short when many columns are at fault", {
   error <- expect_refusal(pca(as.data.frame(matrix("a", 2L, 500L))), "type", "495 more")
   expect_lt(nchar(conditionMessage(error)), 600L)
 })
+
+test_that("distances are refused wherever data is expected", {
+  apart <- dist(mtcars[1:11, ])
+  for (fun in list(pca, center, covariance, correlation, moments, gaussian_fit, choose_rank,
+                   shrink_mean, shrink_covariance, kernel_pca, random_projection, tsne)) {
+    expect_refusal(fun(apart), "type", "`x`", "distances", "cmdscale()")
+  }
+  expect_refusal(pca(covmat = apart), "type", "`covmat`", "distances")
+  x <- unname(as.matrix(mtcars))
+  for (fit in list(pca(x), kernel_pca(x), random_projection(x, 3L), gaussian_fit(x))) {
+    expect_refusal(predict(fit, apart), "type", "`newdata`", "distances")
+  }
+  expect_close(pca(as.matrix(apart))$sdev, prcomp(apart)$sdev)
+})

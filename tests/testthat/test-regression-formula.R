@@ -181,3 +181,9 @@ test_that("missing codes and long integers are numbers before a formula computes
   expect_same_fit(pca(~ log(s) + I(z * n), coded), pca(~ log(s) + I(z * n), plain))
   expect_identical(with(coded, pca(~ log(s) + z))$n, 19L)
 })
+
+test_that("distances that a formula names are one variable, with a value per pair", {
+  pairs <- list(y = dist(mtcars[1:3]), x = dist(mtcars[4:6]))
+  expected <- lm(y ~ x, lapply(pairs, as.vector))
+  expect_close(coef(pc_regression(y ~ x, pairs, 1L)), coef(expected))
+})

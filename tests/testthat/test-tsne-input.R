@@ -59,7 +59,7 @@ test_that("bad data and arguments are refused with their cause", {
   x <- noise(20, 3)
   expect_refusal(tsne(), "argument", "Supply the data")
   expect_refusal(tsne(iris), "type", "`Species`")
-  expect_refusal(tsne(dist(x)), "type", "not the distances")
+  expect_refusal(tsne(dist(x)), "type", "distances between")
   expect_refusal(tsne(x[1:3, ]), "shape", "only 3 rows")
   expect_refusal(tsne(x[, 0]), "shape", "no columns")
   expect_refusal(tsne(x[rep(1, 9), ]), "constant", "Every row")
