@@ -8,12 +8,21 @@
 #' where a large intercept cancels large predictors. After `na.action = na.exclude`, fitted values
 #' and residuals have `NA` in the rows that were left out.
 #'
+#' `deviance()` is the sum of the squared residuals along the response, with any weights rescaled to
+#' average 1 over the rows used. `df.residual()` is those rows less the intercept and the components
+#' (for total least squares, the slopes), and `sigma()` is the root of their ratio. A `k` that
+#' cross-validation chose counts as if it had been given.
+#'
+#' `model.frame()` is an error, since a fit holds no data. So are `vcov()` and `confint()` for
+#' [pc_regression()], whose coefficients are biased; [total_least_squares()] has both.
+#'
 #' @inheritParams pca
-#' @param object,x A fit from [pc_regression()] or [total_least_squares()].
+#' @param object,x,formula A fit from [pc_regression()] or [total_least_squares()].
 #' @param newdata A data frame, list or matrix that holds the formula's variables; for a formula
 #'   whose only term is a matrix, also that matrix. If it is missing or `NULL`, the fitted values
 #'   are returned.
-#' @param ... Must be empty.
+#' @param ... Must be empty for `predict()`, `fitted()` and `residuals()`. The others ignore it.
+#' @param parm,level Not used.
 #' @param na.action Function, or its name. By default a row with a missing value gets `NA`;
 #'   [stats::na.omit()] leaves it out, and [stats::na.fail()] makes it an error.
 #' @param type String: `"response"` for the response less its fitted value, or, for total least
@@ -24,6 +33,7 @@
 #' fit <- pc_regression(mpg ~ log(disp) + hp + wt, mtcars[1:28, ], k = 2, scale. = TRUE)
 #' predict(fit, mtcars[29:32, ])
 #' head(residuals(fit))
+#' sigma(fit)
 #' @importFrom stats na.pass
 #' @export
 predict.prism_regression <- function(object, newdata, ..., na.action = na.pass, threads = NULL) {
@@ -98,6 +108,50 @@ orthogonal_factor <- function(fit) {
 #' @rdname predict.prism_regression
 #' @export
 nobs.prism_regression <- function(object, ...) object$n
+
+#' @rdname predict.prism_regression
+#' @importFrom stats df.residual
+#' @export
+df.residual.prism_pcr <- function(object, ...) object$n - object$k - object$intercept
+
+#' @rdname predict.prism_regression
+#' @importFrom stats deviance
+#' @export
+deviance.prism_regression <- function(object, ...) object$n * object$rmse^2
+
+#' @rdname predict.prism_regression
+#' @importFrom stats sigma
+#' @export
+sigma.prism_regression <- function(object, ...) {
+  df <- df.residual(object)
+  if (df > 0L) object$rmse * sqrt(object$n / df) else NaN
+}
+
+#' @rdname predict.prism_regression
+#' @importFrom stats model.frame
+#' @export
+model.frame.prism_regression <- function(formula, ...) {
+  abort_prism("fit", "A fit does not hold its data, so it has no model frame.",
+              i = "Use `model.frame(formula(fit), data)`.")
+}
+
+#' @rdname predict.prism_regression
+#' @export
+vcov.prism_pcr <- function(object, ...) abort_no_standard_errors()
+
+#' @rdname predict.prism_regression
+#' @export
+confint.prism_pcr <- function(object, parm, level = 0.95, ...) abort_no_standard_errors()
+
+#' Stop because a regression on components has no honest measure of its coefficients' errors
+#' @noRd
+abort_no_standard_errors <- function() {
+  abort_prism(
+    "fit", "A regression on components has no standard errors or confidence intervals.",
+    x = "Leaving components out biases its coefficients, by an amount that is unknown.",
+    i = "For the effects of the components themselves, use `lm()` on the scores from `pca()`."
+  )
+}
 
 #' @rdname predict.prism_regression
 #' @importFrom stats formula
