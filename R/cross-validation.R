@@ -81,6 +81,22 @@ chosen_k <- function(errors, rule) {
   match(TRUE, rmse <= rmse[[best]] + slack)
 }
 
+#' The value of `folds`, whose names are looked up in the data and then where it was written
+#' @param folds A quosure.
+#' @param data Any object: the user's argument.
+#' @noRd
+folds_in_data <- function(folds, data) {
+  code <- rlang::quo_get_expr(folds)
+  if (!is.language(code)) return(code)
+  stored <- if (is.list(data) || is.environment(data)) names(data) else colnames(data)
+  used <- intersect(all.vars(code), stored)
+  columns <- if (length(used) > 0L) formula_values(used, formula_data(data, "data"), emptyenv())
+  withCallingHandlers(
+    eval(code, columns, rlang::quo_get_env(folds)),
+    error = function(error) abort_prism("argument", "Can't evaluate `folds`.", parent = error)
+  )
+}
+
 #' Each row's fold, numbered from 1; `NA` for a row of zero weight
 #' @param folds Any object.
 #' @param model A model.

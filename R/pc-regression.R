@@ -44,7 +44,8 @@
 #'   default is `getOption("na.action")`.
 #' @param folds A whole number of folds, drawn with R's random stream (`NULL` for 10, or one per
 #'   row if there are fewer); a vector or factor with each row's fold; or a list of each fold's
-#'   positions among the rows that are used, like the `segments` of pls.
+#'   positions among the rows that are used, like the `segments` of pls. It is looked up in `data`
+#'   first, so `folds = site` leaves out one site at a time.
 #' @param max_k Whole number, or `NULL` for all that the folds allow: the largest `k` to try.
 #' @param rule String: `"best"` for the `k` of least error, or `"one_se"` for the smallest whose
 #'   error is within a standard error of that.
@@ -83,6 +84,7 @@ pc_regression <- function(formula, data = NULL, k = NULL, scale. = FALSE, ..., s
                           rule = c("best", "one_se"), constant = c("error", "drop"),
                           method = c("auto", "svd", "eigen", "krylov"), threads = NULL) {
   if (...length() > 0L) reject_dots(...)
+  folds <- folds_in_data(rlang::enquo0(folds), data)
   if (!is.null(k) && !(is.null(folds) && is.null(max_k) && missing(rule))) {
     abort_prism("argument", "`folds`, `max_k` and `rule` choose `k`, so they can't go with it.")
   }

@@ -126,3 +126,19 @@ test_that("bad folds are refused", {
   expect_refusal(fit(list(1:16, 16:31)), "argument", "from 1 to 32 once")
   expect_refusal(fit(c(1, rep(2, 31L))), "shape", "only 1 row")
 })
+
+test_that("folds are looked up in the data, and then where they were written", {
+  formula <- mpg ~ disp + hp + wt
+  expected <- pc_regression(formula, mtcars, folds = mtcars$cyl)$validation
+  for (data in list(mtcars, as.list(mtcars), as.matrix(mtcars), list2env(mtcars))) {
+    expect_close(pc_regression(formula, data, folds = cyl)$validation, expected)
+  }
+  forward <- function(...) pc_regression(formula, mtcars, ...)
+  apart <- function(step) forward(folds = cyl + step)
+  expect_close(apart(1)$validation, expected)
+  expect_close(pc_regression(Ozone ~ ., airquality, subset = Day > 5L, folds = Month)$validation,
+               pc_regression(Ozone ~ ., airquality, subset = Day > 5L,
+                             folds = airquality$Month)$validation)
+  expect_refusal(forward(folds = absent), "argument", "`folds`", "absent")
+  expect_refusal(forward(k = 2L, folds = cyl), "argument", "can't go with it")
+})
