@@ -78,3 +78,21 @@ in_fitted_order <- function(newdata, inner) {
   }
   newdata
 }
+
+#' New data with base matrices in place of the Matrix package's, which no model frame can hold
+#' @param newdata A data frame, list or environment.
+#' @param names Character vector: the variables that are needed.
+#' @noRd
+with_dense_matrices <- function(newdata, names) {
+  if (is.environment(newdata)) newdata <- list2env(mget(names, newdata), parent = newdata)
+  values <- if (is.environment(newdata)) mget(names, newdata) else .subset(newdata, names)
+  for (name in names[vapply(values, isS4, NA)]) {
+    if (!inherits(values[[name]], "Matrix")) next
+    input <- as_input(values[[name]], name)
+    check_result_size(input$n, input$p, sprintf(
+      "The formula needs %s to be dense, so use fewer rows at a time.", backticks(name)
+    ))
+    newdata[[name]] <- input_matrix(input)
+  }
+  newdata
+}

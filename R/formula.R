@@ -208,6 +208,7 @@ apply_design <- function(design, newdata) {
   newdata <- formula_data(newdata, "newdata")
   check_present(design$columns, names(newdata))
   check_unambiguous(design$columns, names(newdata), "newdata", "newdata")
+  newdata <- with_dense_matrices(newdata, design$columns)
   frame <- if (!is.null(design$terms)) {
     model_frame(design$terms, in_fitted_order(newdata, design$inner))
   } else if (is.data.frame(newdata)) {

@@ -19,8 +19,8 @@
 #' @inheritParams pca
 #' @param object,x,formula A fit from [pc_regression()] or [total_least_squares()].
 #' @param newdata A data frame, list or matrix that holds the formula's variables; for a formula
-#'   whose only term is a matrix, also that matrix. If it is missing or `NULL`, the fitted values
-#'   are returned.
+#'   whose only term is a matrix, also that matrix. A sparse matrix stays sparse if it is the
+#'   only term. If `newdata` is missing or `NULL`, the fitted values are returned.
 #' @param ... Must be empty for `predict()`, `fitted()` and `residuals()`. The others ignore it.
 #' @param parm,level Not used.
 #' @param na.action Function, or its name. By default a row with a missing value gets `NA`;
@@ -68,14 +68,18 @@ predict.prism_regression <- function(object, newdata, ..., na.action = na.pass, 
 #' @noRd
 new_predictors <- function(design, newdata) {
   name <- design$columns
-  if (length(name) == 1L) {
-    lone <- (is.matrix(newdata) || inherits(newdata, "Matrix")) && !name %in% colnames(newdata)
-    term <- if (lone) newdata else if (is.list(newdata)) newdata[[name]]
-    if (isS4(term) && is.null(design$terms)) return(matrix_term_input(term, name, "newdata"))
-    if (lone) newdata <- stats::setNames(list(newdata), name)
+  if (length(name) != 1L) return(with_observation_names(apply_design(design, newdata)))
+  lone <- (is.matrix(newdata) || inherits(newdata, "Matrix")) && !name %in% colnames(newdata)
+  term <- if (lone) newdata else if (is.list(newdata) || is.environment(newdata)) newdata[[name]]
+  bare <- is.null(design$terms) ||
+    identical(attr(design$terms, "variables"), call("list", as.name(name)))
+  if (isS4(term) && bare) {
+    input <- matrix_term_input(term, name, "newdata")
+    if (is.data.frame(newdata)) input$observation_names <- row.names(newdata)
+    return(input)
   }
-  input <- apply_design(design, newdata)
-  if (length(name) == 1L && lone) input$observation_names <- rownames(term)
+  input <- apply_design(design, if (lone) stats::setNames(list(term), name) else newdata)
+  if (lone) input$observation_names <- rownames(term)
   with_observation_names(input)
 }
 

@@ -187,3 +187,31 @@ test_that("distances that a formula names are one variable, with a value per pai
   expected <- lm(y ~ x, lapply(pairs, as.vector))
   expect_close(coef(pc_regression(y ~ x, pairs, 1L)), coef(expected))
 })
+
+test_that("a fit to a dense matrix predicts from a sparse one", {
+  skip_if_not_installed("Matrix")
+  x <- as.matrix(mtcars[c("wt", "am", "vs")])
+  rownames(x) <- NULL
+  dense <- list(y = mtcars$mpg, x = x, z = mtcars$hp)
+  sparse <- replace(dense, "x", list(Matrix::Matrix(x[, 3:1], sparse = TRUE)))
+  frame <- data.frame(z = dense$z)
+  frame$x <- sparse$x
+  for (formula in c(y ~ x, y ~ x - 1, y ~ x + offset(z), y ~ x + z, y ~ sqrt(x), y ~ scale(x))) {
+    expected <- lm(formula, dense)
+    fit <- pc_regression(formula, dense, expected$rank - attr(terms(expected), "intercept"))
+    total <- total_least_squares(formula, dense)
+    for (new in c(list(sparse, frame, list2env(sparse)), if (length(all.vars(formula)) == 2L) {
+      list(sparse$x)
+    })) {
+      expect_close(predict(fit, new), fitted(expected), info = deparse(formula))
+      expect_close(predict(total, new), fitted(total), info = deparse(formula))
+    }
+  }
+  fit <- pca(~ x + z, dense)
+  expect_close(unname(predict(fit, sparse)), unname(fit$x))
+
+  # The only term is never made dense.
+  fit <- pc_regression(y ~ x, dense, 2L)
+  expect_true(new_predictors(fit$design, sparse)$sparse)
+  expect_refusal(predict(fit, list(x = sparse$x[, 1:2])), "newdata", "`xwt`")
+})
