@@ -96,11 +96,11 @@ gg_facets <- function(figure) {
 #' @noRd
 gg_axes <- function(panels, arguments) {
   ticks <- function(field, part) unlist(lapply(panels, function(panel) panel[[field]][[part]]))
-  scale <- function(maker, field, limits) {
-    reversed <- isTRUE(diff(as.double(limits)) < 0)
-    settings <- list(
-      breaks = ticks(field, "at"), labels = ticks(field, "labels"), trans = if (reversed) "reverse"
-    )
+  scale <- function(maker, field, ends) {
+    reversed <- isTRUE(diff(as.double(arguments[[ends]])) < 0)
+    labels <- ticks(field, "labels")
+    if (is.null(labels)) labels <- precise_labeller(panels[[1L]][[ends]])
+    settings <- list(breaks = ticks(field, "at"), labels = labels, trans = if (reversed) "reverse")
     settings <- Filter(Negate(is.null), settings)
     if (length(settings) > 0L) do.call(maker, settings)
   }
@@ -113,8 +113,8 @@ gg_axes <- function(panels, arguments) {
     } else {
       ggplot2::coord_cartesian(limits[["xlim"]], limits[["ylim"]])
     },
-    scale(ggplot2::scale_x_continuous, "xticks", arguments[["xlim"]]),
-    scale(ggplot2::scale_y_continuous, "yticks", arguments[["ylim"]]),
+    scale(ggplot2::scale_x_continuous, "xticks", "xlim"),
+    scale(ggplot2::scale_y_continuous, "yticks", "ylim"),
     ggplot2::scale_alpha_identity()
   )
 }

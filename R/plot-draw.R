@@ -141,8 +141,12 @@ draw_axes <- function(panel, edges, names_size, small) {
       graphics::axis(2L, ticks$at, ticks$labels, tick = FALSE, line = -0.6, cex.axis = size,
                      gap.axis = -1)
     } else {
+      labeller <- precise_labeller(graphics::par("usr")[2L * side - 1:0])
+      if (is.null(ticks) && !is.null(labeller)) {
+        ticks <- list(at = graphics::axTicks(side), labels = labeller(graphics::axTicks(side)))
+      }
       # Long numbers would run into the axis title if they lay across the axis.
-      long <- side == 2L && max(nchar(format(graphics::axTicks(2L)))) > 4L
+      long <- side == 2L && max(nchar(c(format(graphics::axTicks(2L)), ticks$labels))) > 4L
       graphics::axis(side, ticks$at, if (is.null(ticks)) TRUE else ticks$labels, col = "grey50",
                      cex.axis = size, las = if (long) 0L else graphics::par("las"))
     }

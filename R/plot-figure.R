@@ -65,6 +65,14 @@ new_layer <- function(geom, columns, ink = "grey20", ...) {
   c(list(geom = geom, data = data, ink = ink), utils::modifyList(list(size = 1), list(...)))
 }
 
+#' A function that labels an axis's ticks, if R's seven digits can't tell them apart; else `NULL`
+#' @param limits Numeric vector: the ends of the axis.
+#' @noRd
+precise_labeller <- function(limits) {
+  if (abs(diff(limits)) >= 1e-4 * max(abs(limits))) return(NULL)
+  function(at) format(at, digits = 15L, trim = TRUE)
+}
+
 #' Faint lines through the origin
 #' @noRd
 origin_layer <- function() new_layer("rules", list(x = 0, y = 0), "grey85")

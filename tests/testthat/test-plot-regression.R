@@ -57,3 +57,23 @@ test_that("every plot draws in both graphics systems", {
     expect_identical(built$plot$labels$title, "{title}")
   }
 })
+
+test_that("ticks say where they are, under a large offset", {
+  expect_true_ticks <- function(at, labels) {
+    shown <- !is.na(at)
+    expect_gte(sum(shown), 3L)
+    expect_lt(max(abs(as.double(labels[shown]) - at[shown])), 1e-3 * diff(range(at[shown])))
+  }
+  fits <- lapply(c(1e9, -1e9, 1e12), function(offset) {
+    total_least_squares(Petal.Width ~ Petal.Length, iris[3:4] + offset)
+  })
+  for (fit in fits) for (type in c("line", "fitted")) {
+    axes <- drawing(plot(fit, type))("C_axis")
+    for (side in 1:2) expect_true_ticks(axes[[side]][[2L]], axes[[side]][[3L]])
+  }
+  skip_if_not_installed("ggplot2")
+  for (fit in fits) {
+    panel <- ggplot2::ggplot_build(ggplot2::autoplot(fit))$layout$panel_params[[1L]]
+    for (axis in panel[c("x", "y")]) expect_true_ticks(axis$get_breaks(), axis$get_labels())
+  }
+})
