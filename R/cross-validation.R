@@ -91,10 +91,7 @@ folds_in_data <- function(folds, data) {
   stored <- if (is.list(data) || is.environment(data)) names(data) else colnames(data)
   used <- intersect(all.vars(code), stored)
   columns <- if (length(used) > 0L) formula_values(used, formula_data(data, "data"), emptyenv())
-  withCallingHandlers(
-    eval(code, columns, rlang::quo_get_env(folds)),
-    error = function(error) abort_prism("argument", "Can't evaluate `folds`.", parent = error)
-  )
+  evaluate_formula(eval(code, columns, rlang::quo_get_env(folds)), "`folds`", "argument")
 }
 
 #' Each row's fold, numbered from 1; `NA` for a row of zero weight

@@ -2,12 +2,13 @@
 
 #' Evaluate part of a formula, and class any error
 #' @param code An expression, evaluated here.
+#' @param what,kind Strings: what the error calls the code, and its subclass.
 #' @noRd
-evaluate_formula <- function(code) {
+evaluate_formula <- function(code, what = "the formula", kind = "formula") {
   result <- tryCatch(list(code), error = identity)
   if (inherits(result, "prismpca_error")) stop(result)
   if (inherits(result, "error")) {
-    abort_prism("formula", "Can't evaluate the formula in the data.", parent = result)
+    abort_prism(kind, sprintf("Can't evaluate %s in the data.", what), parent = result)
   }
   result[[1L]]
 }

@@ -17,7 +17,7 @@
 #' | Class | Cause |
 #' |---|---|
 #' | `prismpca_error_argument` | an argument or option is invalid, unknown or in conflict |
-#' | `prismpca_error_type` | the data, or a column of it, is not numbers |
+#' | `prismpca_error_type` | the data, or a column of it, is not numbers, or is a `dist` |
 #' | `prismpca_error_shape` | too few rows or columns, or too many dimensions |
 #' | `prismpca_error_missing` | `NA` or `NaN` in the data |
 #' | `prismpca_error_infinite` | `Inf` or `-Inf` in the data |
@@ -28,7 +28,9 @@
 #' | `prismpca_error_newdata` | new data does not match the fit |
 #' | `prismpca_error_fit` | the fit lacks what was asked for, such as scores |
 #' | `prismpca_error_singular` | the covariance is singular, so there is no likelihood |
-#' | `prismpca_error_rank` | `k = "auto"` found only noise |
+#' | `prismpca_error_rank` | `k = "auto"` found only noise, or `k` exceeds the predictors' rank |
+#' | `prismpca_error_indefinite` | a kernel matrix has too few positive eigenvalues |
+#' | `prismpca_error_no_solution`, `prismpca_error_not_unique` | see [total_least_squares()] |
 #' | `prismpca_error_schema` | files or summaries differ in their variables |
 #' | `prismpca_error_read`, `prismpca_error_write` | data on disk can't be read, or scores written |
 #' | `prismpca_error_worker` | a worker failed or died |

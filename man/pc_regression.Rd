@@ -44,7 +44,8 @@ default is \code{getOption("na.action")}.}
 
 \item{folds}{A whole number of folds, drawn with R's random stream (\code{NULL} for 10, or one per
 row if there are fewer); a vector or factor with each row's fold; or a list of each fold's
-positions among the rows that are used, like the \code{segments} of pls.}
+positions among the rows that are used, like the \code{segments} of pls. It is looked up in \code{data}
+first, so \code{folds = site} leaves out one site at a time.}
 
 \item{max_k}{Whole number, or \code{NULL} for all that the folds allow: the largest \code{k} to try.}
 

@@ -5,6 +5,12 @@
 \alias{fitted.prism_regression}
 \alias{residuals.prism_regression}
 \alias{nobs.prism_regression}
+\alias{df.residual.prism_pcr}
+\alias{deviance.prism_regression}
+\alias{sigma.prism_regression}
+\alias{model.frame.prism_regression}
+\alias{vcov.prism_pcr}
+\alias{confint.prism_pcr}
 \alias{formula.prism_regression}
 \title{Predictions and residuals of a regression}
 \usage{
@@ -16,16 +22,28 @@
 
 \method{nobs}{prism_regression}(object, ...)
 
+\method{df.residual}{prism_pcr}(object, ...)
+
+\method{deviance}{prism_regression}(object, ...)
+
+\method{sigma}{prism_regression}(object, ...)
+
+\method{model.frame}{prism_regression}(formula, ...)
+
+\method{vcov}{prism_pcr}(object, ...)
+
+\method{confint}{prism_pcr}(object, parm, level = 0.95, ...)
+
 \method{formula}{prism_regression}(x, ...)
 }
 \arguments{
-\item{object, x}{A fit from \code{\link[=pc_regression]{pc_regression()}} or \code{\link[=total_least_squares]{total_least_squares()}}.}
+\item{object, x, formula}{A fit from \code{\link[=pc_regression]{pc_regression()}} or \code{\link[=total_least_squares]{total_least_squares()}}.}
 
 \item{newdata}{A data frame, list or matrix that holds the formula's variables; for a formula
-whose only term is a matrix, also that matrix. If it is missing or \code{NULL}, the fitted values
-are returned.}
+whose only term is a matrix, also that matrix. A sparse matrix stays sparse if it is the
+only term. If \code{newdata} is missing or \code{NULL}, the fitted values are returned.}
 
-\item{...}{Must be empty.}
+\item{...}{Must be empty for \code{predict()}, \code{fitted()} and \code{residuals()}. The others ignore it.}
 
 \item{na.action}{Function, or its name. By default a row with a missing value gets \code{NA};
 \code{\link[stats:na.fail]{stats::na.omit()}} leaves it out, and \code{\link[stats:na.fail]{stats::na.fail()}} makes it an error.}
@@ -34,6 +52,8 @@ are returned.}
 
 \item{type}{String: \code{"response"} for the response less its fitted value, or, for total least
 squares, \code{"orthogonal"} for the signed distance from the fitted plane, after any scaling.}
+
+\item{parm, level}{Not used.}
 }
 \value{
 A named numeric vector with a value per row. \code{nobs()} gives the number of rows used,
@@ -48,9 +68,18 @@ Methods for fits from \code{\link[=pc_regression]{pc_regression()}} and \code{\l
 found in the fitted data, and adds any offset. It works from centred values, so it stays accurate
 where a large intercept cancels large predictors. After \code{na.action = na.exclude}, fitted values
 and residuals have \code{NA} in the rows that were left out.
+
+\code{deviance()} is the sum of the squared residuals along the response, with any weights rescaled to
+average 1 over the rows used. \code{df.residual()} is those rows less the intercept and the components
+(for total least squares, the slopes), and \code{sigma()} is the root of their ratio. A \code{k} that
+cross-validation chose counts as if it had been given.
+
+\code{model.frame()} is an error, since a fit holds no data. So are \code{vcov()} and \code{confint()} for
+\code{\link[=pc_regression]{pc_regression()}}, whose coefficients are biased; \code{\link[=total_least_squares]{total_least_squares()}} has both.
 }
 \examples{
 fit <- pc_regression(mpg ~ log(disp) + hp + wt, mtcars[1:28, ], k = 2, scale. = TRUE)
 predict(fit, mtcars[29:32, ])
 head(residuals(fit))
+sigma(fit)
 }

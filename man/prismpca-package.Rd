@@ -26,7 +26,7 @@ memory, or the container's or R's own limit if that is lower. Larger jobs are re
 Every error has class \code{prismpca_error} and one of these:\tabular{ll}{
    Class \tab Cause \cr
    \code{prismpca_error_argument} \tab an argument or option is invalid, unknown or in conflict \cr
-   \code{prismpca_error_type} \tab the data, or a column of it, is not numbers \cr
+   \code{prismpca_error_type} \tab the data, or a column of it, is not numbers, or is a \code{dist} \cr
    \code{prismpca_error_shape} \tab too few rows or columns, or too many dimensions \cr
    \code{prismpca_error_missing} \tab \code{NA} or \code{NaN} in the data \cr
    \code{prismpca_error_infinite} \tab \code{Inf} or \code{-Inf} in the data \cr
@@ -37,7 +37,9 @@ Every error has class \code{prismpca_error} and one of these:\tabular{ll}{
    \code{prismpca_error_newdata} \tab new data does not match the fit \cr
    \code{prismpca_error_fit} \tab the fit lacks what was asked for, such as scores \cr
    \code{prismpca_error_singular} \tab the covariance is singular, so there is no likelihood \cr
-   \code{prismpca_error_rank} \tab \code{k = "auto"} found only noise \cr
+   \code{prismpca_error_rank} \tab \code{k = "auto"} found only noise, or \code{k} exceeds the predictors' rank \cr
+   \code{prismpca_error_indefinite} \tab a kernel matrix has too few positive eigenvalues \cr
+   \code{prismpca_error_no_solution}, \code{prismpca_error_not_unique} \tab see \code{\link[=total_least_squares]{total_least_squares()}} \cr
    \code{prismpca_error_schema} \tab files or summaries differ in their variables \cr
    \code{prismpca_error_read}, \code{prismpca_error_write} \tab data on disk can't be read, or scores written \cr
    \code{prismpca_error_worker} \tab a worker failed or died \cr

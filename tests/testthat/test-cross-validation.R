@@ -139,6 +139,7 @@ test_that("folds are looked up in the data, and then where they were written", {
   expect_close(pc_regression(Ozone ~ ., airquality, subset = Day > 5L, folds = Month)$validation,
                pc_regression(Ozone ~ ., airquality, subset = Day > 5L,
                              folds = airquality$Month)$validation)
-  expect_refusal(forward(folds = absent), "argument", "`folds`", "absent")
+  error <- expect_refusal(forward(folds = absent), "argument", "`folds`", "absent")
+  expect_identical(conditionCall(error)[[1L]], quote(pc_regression))
   expect_refusal(forward(k = 2L, folds = cyl), "argument", "can't go with it")
 })

@@ -183,9 +183,9 @@ test_that("missing codes and long integers are numbers before a formula computes
 })
 
 test_that("distances that a formula names are one variable, with a value per pair", {
-  pairs <- list(y = dist(mtcars[1:3]), x = dist(mtcars[4:6]))
-  expected <- lm(y ~ x, lapply(pairs, as.vector))
-  expect_close(coef(pc_regression(y ~ x, pairs, 1L)), coef(expected))
+  y <- dist(mtcars[1:3])
+  x <- dist(mtcars[4:6])
+  expect_close(coef(pc_regression(y ~ x, k = 1L)), coef(lm(y ~ x, list(y = c(y), x = c(x)))))
 })
 
 test_that("a fit to a dense matrix predicts from a sparse one", {
