@@ -81,6 +81,19 @@ chosen_k <- function(errors, rule) {
   match(TRUE, rmse <= rmse[[best]] + slack)
 }
 
+#' The value of `folds`, whose names are looked up in the data and then where it was written
+#' @param folds A quosure.
+#' @param data Any object: the user's argument.
+#' @noRd
+folds_in_data <- function(folds, data) {
+  code <- rlang::quo_get_expr(folds)
+  if (!is.language(code)) return(code)
+  stored <- if (is.list(data) || is.environment(data)) names(data) else colnames(data)
+  used <- intersect(all.vars(code), stored)
+  columns <- if (length(used) > 0L) formula_values(used, formula_data(data, "data"), emptyenv())
+  evaluate_formula(eval(code, columns, rlang::quo_get_env(folds)), "`folds`", "argument")
+}
+
 #' Each row's fold, numbered from 1; `NA` for a row of zero weight
 #' @param folds Any object.
 #' @param model A model.

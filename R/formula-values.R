@@ -2,12 +2,13 @@
 
 #' Evaluate part of a formula, and class any error
 #' @param code An expression, evaluated here.
+#' @param what,kind Strings: what the error calls the code, and its subclass.
 #' @noRd
-evaluate_formula <- function(code) {
+evaluate_formula <- function(code, what = "the formula", kind = "formula") {
   result <- tryCatch(list(code), error = identity)
   if (inherits(result, "prismpca_error")) stop(result)
   if (inherits(result, "error")) {
-    abort_prism("formula", "Can't evaluate the formula in the data.", parent = result)
+    abort_prism(kind, sprintf("Can't evaluate %s in the data.", what), parent = result)
   }
   result[[1L]]
 }
@@ -75,6 +76,24 @@ in_fitted_order <- function(newdata, inner) {
     check_unambiguous(inner[[name]], found, "newdata", "newdata")
     if (is.environment(newdata)) newdata <- new.env(parent = newdata)
     newdata[[name]] <- values[, match(inner[[name]], found), drop = FALSE]
+  }
+  newdata
+}
+
+#' New data with base matrices in place of the Matrix package's, which no model frame can hold
+#' @param newdata A data frame, list or environment.
+#' @param names Character vector: the variables that are needed.
+#' @noRd
+with_dense_matrices <- function(newdata, names) {
+  if (is.environment(newdata)) newdata <- list2env(mget(names, newdata), parent = newdata)
+  values <- if (is.environment(newdata)) mget(names, newdata) else .subset(newdata, names)
+  for (name in names[vapply(values, isS4, NA)]) {
+    if (!inherits(values[[name]], "Matrix")) next
+    input <- as_input(values[[name]], name)
+    check_result_size(input$n, input$p, sprintf(
+      "The formula needs %s to be dense, so use fewer rows at a time.", backticks(name)
+    ))
+    newdata[[name]] <- input_matrix(input)
   }
   newdata
 }

@@ -36,6 +36,7 @@ as_input <- function(x, argument = "x", transposed = FALSE) {
   if (is.object(x)) {
     if (inherits(x, "data.frame")) return(frame_input(x, argument, transposed))
     if (inherits(x, "prism_input")) return(unclass(x))
+    if (inherits(x, "dist")) abort_distances(argument)
     if (isS4(x) && inherits(x, c("Matrix", "sparseVector"))) {
       return(matrix_package_input(x, argument, transposed))
     }
@@ -69,9 +70,9 @@ as_input <- function(x, argument = "x", transposed = FALSE) {
 #' @param x An object with a class.
 #' @noRd
 plain_values <- function(x) {
-  if (is.atomic(x) && !isS4(x) && !inherits(x, "dist")) {
+  if (is.atomic(x) && !isS4(x)) {
     if (is.numeric(x) || is.logical(x)) column_numbers(x) else x
-  } else if (length(dim(x)) == 2L || inherits(x, "dist")) {
+  } else if (length(dim(x)) == 2L) {
     as.matrix(x)
   } else {
     x
@@ -105,6 +106,25 @@ subset_input <- function(input, observations = NULL, variables = NULL) {
 #' @noRd
 stored_positions <- function(in_use, positions) {
   if (is.null(in_use)) as.integer(positions) else in_use[positions]
+}
+
+#' An input's values as a matrix with observations in rows
+#' @param input An input.
+#' @noRd
+input_matrix <- function(input) cpp_standardize(input, no_transform(), new_engine(1L))
+
+#' The transform that leaves values as they are
+#' @noRd
+no_transform <- function() {
+  list(center = NULL, center_remainder = NULL, scale = NULL, spread = NULL, weights = NULL)
+}
+
+#' An input whose observations are numbered if they have no names, as a formula's results are
+#' @param input An input.
+#' @noRd
+with_observation_names <- function(input) {
+  if (is.null(input$observation_names)) input$observation_names <- as.character(seq_len(input$n))
+  input
 }
 
 #' "row" or "column", as the user's data is laid out

@@ -181,3 +181,37 @@ test_that("missing codes and long integers are numbers before a formula computes
   expect_same_fit(pca(~ log(s) + I(z * n), coded), pca(~ log(s) + I(z * n), plain))
   expect_identical(with(coded, pca(~ log(s) + z))$n, 19L)
 })
+
+test_that("distances that a formula names are one variable, with a value per pair", {
+  y <- dist(mtcars[1:3])
+  x <- dist(mtcars[4:6])
+  expect_close(coef(pc_regression(y ~ x, k = 1L)), coef(lm(y ~ x, list(y = c(y), x = c(x)))))
+})
+
+test_that("a fit to a dense matrix predicts from a sparse one", {
+  skip_if_not_installed("Matrix")
+  x <- as.matrix(mtcars[c("wt", "am", "vs")])
+  rownames(x) <- NULL
+  dense <- list(y = mtcars$mpg, x = x, z = mtcars$hp)
+  sparse <- replace(dense, "x", list(Matrix::Matrix(x[, 3:1], sparse = TRUE)))
+  frame <- data.frame(z = dense$z)
+  frame$x <- sparse$x
+  for (formula in c(y ~ x, y ~ x - 1, y ~ x + offset(z), y ~ x + z, y ~ sqrt(x), y ~ scale(x))) {
+    expected <- lm(formula, dense)
+    fit <- pc_regression(formula, dense, expected$rank - attr(terms(expected), "intercept"))
+    total <- total_least_squares(formula, dense)
+    for (new in c(list(sparse, frame, list2env(sparse)), if (length(all.vars(formula)) == 2L) {
+      list(sparse$x)
+    })) {
+      expect_close(predict(fit, new), fitted(expected), info = deparse(formula))
+      expect_close(predict(total, new), fitted(total), info = deparse(formula))
+    }
+  }
+  fit <- pca(~ x + z, dense)
+  expect_close(unname(predict(fit, sparse)), unname(fit$x))
+
+  # The only term is never made dense.
+  fit <- pc_regression(y ~ x, dense, 2L)
+  expect_true(new_predictors(fit$design, sparse)$sparse)
+  expect_refusal(predict(fit, list(x = sparse$x[, 1:2])), "newdata", "`xwt`")
+})
