@@ -13,10 +13,6 @@ cpp_irregular_columns <- function(columns, height) {
     .Call(`_prismpca_cpp_irregular_columns`, columns, height)
 }
 
-cpp_renumber <- function(indices, numbers) {
-    .Call(`_prismpca_cpp_renumber`, indices, numbers)
-}
-
 cpp_summarize <- function(input, weights, about, divisor, engine) {
     .Call(`_prismpca_cpp_summarize`, input, weights, about, divisor, engine)
 }
@@ -65,6 +61,10 @@ cpp_project <- function(input, transform, rotation, with_residuals, engine) {
     .Call(`_prismpca_cpp_project`, input, transform, rotation, with_residuals, engine)
 }
 
+cpp_variable_measures <- function(rotation, components, sdev, spread, shape) {
+    .Call(`_prismpca_cpp_variable_measures`, rotation, components, sdev, spread, shape)
+}
+
 cpp_reconstruct <- function(scores, basis, transposed, engine) {
     .Call(`_prismpca_cpp_reconstruct`, scores, basis, transposed, engine)
 }
@@ -95,6 +95,14 @@ cpp_random_projection <- function(input, transform, seed, nonzeros, names, engin
 
 cpp_block_product <- function(input, transform, request, engine) {
     .Call(`_prismpca_cpp_block_product`, input, transform, request, engine)
+}
+
+cpp_is_sound_sparse <- function(matrix) {
+    .Call(`_prismpca_cpp_is_sound_sparse`, matrix)
+}
+
+cpp_renumber <- function(indices, numbers) {
+    .Call(`_prismpca_cpp_renumber`, indices, numbers)
 }
 
 cpp_tsne <- function(points, start, plan, engine) {

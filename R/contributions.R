@@ -39,23 +39,10 @@ contributions <- function(fit, k = NULL) {
 #' @param shape Integer vector: their dimensions; `NULL` for plain vectors, which saves copying.
 #' @noRd
 variable_measures <- function(fit, components, shape = c(nrow(fit$rotation), length(components))) {
-  loading <- fit$rotation[, components, drop = FALSE]
-  dim(loading) <- shape
-  sdev <- resolved_sdev(fit)[components]
-  spread <- sqrt(unname(fit$variable_variance))
-  spread[spread == 0] <- NA
+  spread <- sqrt(fit$variable_variance)
   # A negative divisor turned the variable round.
-  if (!isFALSE(fit$scale)) spread <- spread * sign(unname(fit$scale))
-  # A variable's covariance with a score is its loading times sdev^2.
-  correlation <- loading * repeat_each(sdev, length(spread)) / spread
-  cos2 <- correlation^2
-  if (max(cos2, 0, na.rm = TRUE) > 1) {
-    correlation <- pmin(pmax(correlation, -1), 1)
-    cos2 <- correlation^2
-  }
-  contribution <- 100 * loading^2
-  if (any(sdev == 0)) contribution[repeat_each(sdev == 0, length(spread))] <- NA
-  list(loading = loading, correlation = correlation, cos2 = cos2, contribution = contribution)
+  if (!isFALSE(fit$scale)) spread <- spread * sign(fit$scale)
+  cpp_variable_measures(fit$rotation, components, resolved_sdev(fit), spread, shape)
 }
 
 #' `rep(values, each = times)`, several times sooner

@@ -7,24 +7,32 @@
 #' @param transposed `TRUE` or `FALSE`.
 #' @noRd
 matrix_package_input <- function(x, argument, transposed) {
-  # The core trusts the slots, so an object whose slots were set by hand must not reach it.
-  problem <- tryCatch(methods::validObject(x, test = TRUE, complete = TRUE),
-                      error = conditionMessage)
-  if (is.character(problem)) {
-    abort_prism(
-      "type", sprintf("`%s` is not a valid %s.", argument, backticks(class(x)[[1L]])),
-      x = problem[[1L]]
-    )
-  }
-  if (inherits(x, "zsparseVector")) abort_not_numbers(1i, argument)
-  if (inherits(x, "dgeMatrix")) return(new_input(x@x, dim(x), dimnames(x), argument, transposed))
-  if (inherits(x, "denseMatrix")) return(as_input(as.matrix(x), argument, transposed))
-  if (!class(x)[[1L]] %in% c("dgCMatrix", "dgRMatrix")) {
+  compressed <- class(x)[[1L]] %in% c("dgCMatrix", "dgRMatrix")
+  # The core trusts the slots, so an object whose slots were set by hand must not reach it. Matrix's
+  # own check takes longer than a small fit, so it is spared what is plainly sound.
+  if (!compressed || !cpp_is_sound_sparse(x)) check_valid_object(x, argument)
+  if (!compressed) {
+    if (inherits(x, "zsparseVector")) abort_not_numbers(1i, argument)
+    if (inherits(x, "dgeMatrix")) return(new_input(x@x, dim(x), dimnames(x), argument, transposed))
+    if (inherits(x, "denseMatrix")) return(as_input(as.matrix(x), argument, transposed))
     for (class in c("CsparseMatrix", "generalMatrix", "dMatrix")) x <- methods::as(x, class)
   }
   input <- new_input(without_spare_room(x), dim(x), dimnames(x), argument, transposed)
   input$sparse <- TRUE
   input
+}
+
+#' Require an S4 object to be valid
+#' @inheritParams matrix_package_input
+#' @noRd
+check_valid_object <- function(x, argument) {
+  problem <- tryCatch(methods::validObject(x, test = TRUE, complete = TRUE),
+                      error = conditionMessage)
+  if (!is.character(problem)) return(invisible())
+  abort_prism(
+    "type", sprintf("`%s` is not a valid %s.", argument, backticks(class(x)[[1L]])),
+    x = problem[[1L]]
+  )
 }
 
 #' A compressed matrix whose slots end with its last value

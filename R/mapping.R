@@ -26,20 +26,25 @@ check_not_swamped <- function(transform, most = 1e11) {
   # The sample's `offset` from the mean in each variable, and its `typical` distance, in units of
   # the largest spread.
   sample_of <- function(variables) {
-    values <- t(input_matrix(subset_input(subset_input(input, variables = variables), rows)))
-    middle <- apply(values, 1L, stats::median)
+    values <- input_matrix(subset_input(subset_input(input, variables = variables), rows))
+    middle <- column_medians(values)
     unit <- if (is.double(transform$scale)) transform$scale[variables] else 1
     unit <- unit * sqrt(max(transform$variances))
-    apart <- sqrt(colSums(((values - middle) / unit)^2))
+    apart <- sqrt(colSums(((t(values) - middle) / unit)^2))
     offset <- abs((transform$center[variables] - middle) / unit)
-    list(offset = offset, typical = stats::median(apart))
+    list(offset = offset, typical = column_medians(matrix(apart)))
   }
   swamped <- function(sample) max(sample$offset) > most * sample$typical
   if (max(transform$variances) == 0 || !swamped(sample_of(which.max(transform$variances)))) {
     return(invisible())
   }
-  variables <- sort(utils::head(order(transform$variances, decreasing = TRUE), 2000L))
-  sample <- sample_of(variables)
+  # In sparse data one variable shows no distances, so ever more are tried.
+  largest <- order(transform$variances, decreasing = TRUE)
+  for (count in c(64L, 2000L)) {
+    variables <- sort(utils::head(largest, count))
+    sample <- sample_of(variables)
+    if (!swamped(sample)) break
+  }
   if (sample$typical == 0 || !swamped(sample)) return(invisible())
   abort_prism(
     "range",
@@ -47,6 +52,15 @@ check_not_swamped <- function(transform, most = 1e11) {
             name_places(input, "variables", variables[[which.max(sample$offset)]])),
     i = "If they stand for missing values, as 1e20 often does, replace them with `NA`."
   )
+}
+
+#' The median of each column, by one sort
+#' @param values Numeric matrix with no missing values.
+#' @noRd
+column_medians <- function(values) {
+  values[] <- values[order(col(values), values, method = "radix")]
+  middle <- (nrow(values) + 1) / 2
+  values[floor(middle), ] / 2 + values[ceiling(middle), ] / 2
 }
 
 #' Assemble a fit

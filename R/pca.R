@@ -144,9 +144,7 @@ pca.default <- function(x, k = NULL, center = TRUE, scale. = FALSE, retx = TRUE,
   if (!missing(denominator)) {
     settings$denominator <- match_choice(denominator, c("n-1", "n"), "denominator")
   }
-  if (!missing(observations)) {
-    settings$observations <- match_choice(observations, c("rows", "columns"), "observations")
-  }
+  if (!missing(observations)) settings$observations <- match_observations(observations)
   if (!missing(constant)) {
     settings$constant <- match_choice(constant, c("error", "drop"), "constant")
   }

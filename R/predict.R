@@ -61,7 +61,7 @@ project <- function(fit, newdata, observations = fit$observations, na.action = n
                     impute = fit$impute, threads = NULL, residuals = FALSE, cluster = NULL,
                     receive = NULL) {
   check_center_known(fit)
-  transposed <- match_choice(observations, c("rows", "columns"), "observations") == "columns"
+  transposed <- in_columns(observations)
   action <- newdata_na_action(na.action)
   impute <- match_impute(impute)
   source <- as_source(newdata, "newdata", transposed, cluster)

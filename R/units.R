@@ -20,6 +20,8 @@ unit_scale <- function(transform) {
 #' @param spread Numeric vector.
 #' @noRd
 safe_units <- function(spread) {
+  units <- rep(1, length(spread))
   extreme <- which(spread > 1e50 | (spread < 1e-50 & spread > 0))
-  replace(rep(1, length(spread)), extreme, pmax(unit_near(spread[extreme]), 2^-1000))
+  if (length(extreme) > 0L) units[extreme] <- pmax(unit_near(spread[extreme]), 2^-1000)
+  units
 }

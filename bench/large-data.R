@@ -125,7 +125,8 @@ fit_matrix <- function(file, workers = 0L) {
 
 random_svd <- function(file, cores) {
   x <- bigstatsr::big_attach(file)
-  options(bigstatsr.check.parallel.blas = FALSE)
+  # It starts a process beyond `cores`, and would count that against its own limit.
+  options(bigstatsr.check.parallel.blas = FALSE, bigstatsr.ncores.max = Inf)
   fit <- bigstatsr::big_randomSVD(x, bigstatsr::big_scale(scale = FALSE), k = 10L, ncores = cores)
   list(sdev = fit$d / sqrt(nrow(x) - 1), passes = 2 * fit$nops + 1)
 }

@@ -31,7 +31,7 @@ Memory does not grow with the data, but for the positions of rows that \code{na.
 few blocks while reading sets the pace; when the arithmetic does, Arrow reads up to about 1 GB
 ahead within a file. Folder names that are not in Hive's \code{key=value} style, or a \code{schema} that
 converts Parquet columns, need Arrow's scan of the whole dataset, which reads about twice as far
-ahead and can't be shared among workers. A table with more than 1,000 columns and no more rows
+ahead and can't be shared among workers. A table with more than 100 columns and no more rows
 than that is smaller than its cross-product, and is read whole if it fits.
 }
 

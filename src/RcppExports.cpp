@@ -40,17 +40,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_renumber
-SEXP cpp_renumber(const Rcpp::IntegerVector& indices, const Rcpp::IntegerVector& numbers);
-RcppExport SEXP _prismpca_cpp_renumber(SEXP indicesSEXP, SEXP numbersSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type indices(indicesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type numbers(numbersSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_renumber(indices, numbers));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_summarize
 Rcpp::List cpp_summarize(const Rcpp::List& input, SEXP weights, SEXP about, double divisor, const Rcpp::List& engine);
 RcppExport SEXP _prismpca_cpp_summarize(SEXP inputSEXP, SEXP weightsSEXP, SEXP aboutSEXP, SEXP divisorSEXP, SEXP engineSEXP) {
@@ -207,6 +196,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_variable_measures
+Rcpp::List cpp_variable_measures(const Rcpp::NumericMatrix& rotation, const Rcpp::IntegerVector& components, const Rcpp::NumericVector& sdev, const Rcpp::NumericVector& spread, SEXP shape);
+RcppExport SEXP _prismpca_cpp_variable_measures(SEXP rotationSEXP, SEXP componentsSEXP, SEXP sdevSEXP, SEXP spreadSEXP, SEXP shapeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type rotation(rotationSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type components(componentsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type sdev(sdevSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type spread(spreadSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type shape(shapeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_variable_measures(rotation, components, sdev, spread, shape));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_reconstruct
 Rcpp::NumericMatrix cpp_reconstruct(SEXP scores, const Rcpp::List& basis, bool transposed, const Rcpp::List& engine);
 RcppExport SEXP _prismpca_cpp_reconstruct(SEXP scoresSEXP, SEXP basisSEXP, SEXP transposedSEXP, SEXP engineSEXP) {
@@ -321,6 +324,27 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_is_sound_sparse
+bool cpp_is_sound_sparse(SEXP matrix);
+RcppExport SEXP _prismpca_cpp_is_sound_sparse(SEXP matrixSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_is_sound_sparse(matrix));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_renumber
+SEXP cpp_renumber(const Rcpp::IntegerVector& indices, const Rcpp::IntegerVector& numbers);
+RcppExport SEXP _prismpca_cpp_renumber(SEXP indicesSEXP, SEXP numbersSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type indices(indicesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type numbers(numbersSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_renumber(indices, numbers));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_tsne
 Rcpp::List cpp_tsne(SEXP points, SEXP start, const Rcpp::List& plan, const Rcpp::List& engine);
 RcppExport SEXP _prismpca_cpp_tsne(SEXP pointsSEXP, SEXP startSEXP, SEXP planSEXP, SEXP engineSEXP) {
@@ -366,7 +390,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prismpca_cpp_instruction_sets", (DL_FUNC) &_prismpca_cpp_instruction_sets, 0},
     {"_prismpca_cpp_physical_memory", (DL_FUNC) &_prismpca_cpp_physical_memory, 0},
     {"_prismpca_cpp_irregular_columns", (DL_FUNC) &_prismpca_cpp_irregular_columns, 2},
-    {"_prismpca_cpp_renumber", (DL_FUNC) &_prismpca_cpp_renumber, 2},
     {"_prismpca_cpp_summarize", (DL_FUNC) &_prismpca_cpp_summarize, 5},
     {"_prismpca_cpp_survey", (DL_FUNC) &_prismpca_cpp_survey, 2},
     {"_prismpca_cpp_standardize", (DL_FUNC) &_prismpca_cpp_standardize, 3},
@@ -379,6 +402,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prismpca_cpp_pca", (DL_FUNC) &_prismpca_cpp_pca, 6},
     {"_prismpca_cpp_eigen", (DL_FUNC) &_prismpca_cpp_eigen, 3},
     {"_prismpca_cpp_project", (DL_FUNC) &_prismpca_cpp_project, 5},
+    {"_prismpca_cpp_variable_measures", (DL_FUNC) &_prismpca_cpp_variable_measures, 5},
     {"_prismpca_cpp_reconstruct", (DL_FUNC) &_prismpca_cpp_reconstruct, 4},
     {"_prismpca_cpp_regress", (DL_FUNC) &_prismpca_cpp_regress, 6},
     {"_prismpca_cpp_cross_validate", (DL_FUNC) &_prismpca_cpp_cross_validate, 6},
@@ -387,6 +411,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_prismpca_cpp_distances_among", (DL_FUNC) &_prismpca_cpp_distances_among, 4},
     {"_prismpca_cpp_random_projection", (DL_FUNC) &_prismpca_cpp_random_projection, 6},
     {"_prismpca_cpp_block_product", (DL_FUNC) &_prismpca_cpp_block_product, 4},
+    {"_prismpca_cpp_is_sound_sparse", (DL_FUNC) &_prismpca_cpp_is_sound_sparse, 1},
+    {"_prismpca_cpp_renumber", (DL_FUNC) &_prismpca_cpp_renumber, 2},
     {"_prismpca_cpp_tsne", (DL_FUNC) &_prismpca_cpp_tsne, 4},
     {"_prismpca_cpp_place_on_map", (DL_FUNC) &_prismpca_cpp_place_on_map, 5},
     {"_prismpca_cpp_neighbours", (DL_FUNC) &_prismpca_cpp_neighbours, 4},

@@ -37,17 +37,6 @@ std::vector<int> cpp_irregular_columns(SEXP columns, int height) {
   return positions;
 }
 
-// numbers[indices + 1], or NULL if one of those is NA; R itself would copy `indices` twice.
-// [[Rcpp::export(rng = false)]]
-SEXP cpp_renumber(const Rcpp::IntegerVector& indices, const Rcpp::IntegerVector& numbers) {
-  const auto dropped = [&](int index) { return numbers[index] == NA_INTEGER; };
-  if (std::any_of(indices.begin(), indices.end(), dropped)) return R_NilValue;
-  Rcpp::IntegerVector result(Rcpp::no_init(indices.size()));
-  std::transform(indices.begin(), indices.end(), result.begin(),
-                 [&](int index) { return numbers[index]; });
-  return result;
-}
-
 // `observed`, each variable's weight of values that are there, is empty if none is missing.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_summarize(const Rcpp::List& input, SEXP weights, SEXP about, double divisor,

@@ -35,6 +35,44 @@ SEXP cpp_project(const Rcpp::List& input, const Rcpp::List& transform, SEXP rota
   return Rcpp::List::create(Rcpp::_["scores"] = scores, Rcpp::_["residual_ss"] = residuals);
 }
 
+// For some `components`, each variable's loading, correlation, cos2 and contribution, with the
+// dimensions `shape`. A variable's covariance with a score is its loading times sdev^2.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_variable_measures(const Rcpp::NumericMatrix& rotation,
+                                 const Rcpp::IntegerVector& components,
+                                 const Rcpp::NumericVector& sdev, const Rcpp::NumericVector& spread,
+                                 SEXP shape) {
+  const Index p = rotation.nrow();
+  const Index k = std::min<Index>(rotation.ncol(), sdev.size());
+  const auto known = [k](int component) { return component >= 1 && component <= k; };
+  if (spread.size() != p || !std::all_of(components.begin(), components.end(), known)) {
+    Rcpp::stop("The fit's parts differ in size.");
+  }
+  const auto table = [&] {
+    Rcpp::NumericVector values = bridge::new_vector(p * components.size());
+    values.attr("dim") = shape;
+    return values;
+  };
+  Rcpp::NumericVector loading = table();
+  Rcpp::NumericVector correlation = table();
+  Rcpp::NumericVector cos2 = table();
+  Rcpp::NumericVector contribution = table();
+  Index at = 0;
+  for (const int component : components) {
+    const double size = sdev[component - 1];
+    for (Index i = 0; i < p; ++i, ++at) {
+      const double value = loading[at] = rotation[i + (component - 1) * p];
+      const bool varies = spread[i] != 0;
+      const double r = varies ? std::clamp(value * size / spread[i], -1.0, 1.0) : 0;
+      correlation[at] = varies ? r : NA_REAL;
+      cos2[at] = varies ? r * r : NA_REAL;
+      contribution[at] = size != 0 ? 100 * value * value : NA_REAL;
+    }
+  }
+  return Rcpp::List::create(Rcpp::_["loading"] = loading, Rcpp::_["correlation"] = correlation,
+                            Rcpp::_["cos2"] = cos2, Rcpp::_["contribution"] = contribution);
+}
+
 // The first scores times the transposed `axes` of R's original_basis(), plus its centre.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_reconstruct(SEXP scores, const Rcpp::List& basis, bool transposed,

@@ -30,17 +30,6 @@ void tridiagonal_eigen(Index order, double* diagonal, double* off_diagonal, doub
   check(info, "dsteqr");
 }
 
-double secular_root(Index order, Index which, const double* poles, const double* z, double rho,
-                    double* gaps) {
-  const int n = static_cast<int>(order);
-  const int position = static_cast<int>(which) + 1;
-  double root = 0;
-  int info = 0;
-  F77_CALL(dlaed4)(&n, &position, poles, z, gaps, &rho, &root, &info);
-  check(info, "dlaed4");
-  return root;
-}
-
 void square_svd(Index order, double* matrix, double* values) {
   const int n = static_cast<int>(order);
   std::vector<double> right(order * order);

@@ -176,6 +176,18 @@ void add_gathered(const SparseRun& run, const double* values, Index width, doubl
   }
 }
 
+bool pole_sums(const Kernel& kernel, Index size) {
+  Doubles poles(1, 0);
+  Doubles weights(2, 0);
+  const PoleSums found = kernel.pole_sums(poles, weights, size, -2, 0.5);
+  PoleSums wanted{};
+  for (Index i = 0; i < size; ++i) {
+    wanted.value += weights[i] / (poles[i] + 1.5);
+    wanted.slope += weights[i] / ((poles[i] + 1.5) * (poles[i] + 1.5));
+  }
+  return close(found.value, wanted.value, 1e-12) && close(found.slope, wanted.slope, 1e-12);
+}
+
 bool gather_lines(const Kernel& kernel, Index size) {
   const SparseColumn column(size);
   Doubles lines(2);
@@ -392,6 +404,7 @@ constexpr Check kChecks[] = {
     {"column_dots", columns<true>},
     {"add_columns", columns<false>},
     {"add_symmetric", add_symmetric},
+    {"pole_sums", pole_sums},
     {"gather_lines", gather_lines},
     {"scatter_line", scatter_line},
     {"replace_nan", replace_nan},

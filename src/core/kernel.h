@@ -78,6 +78,12 @@ struct Sums {
   }
 };
 
+// Sums of weight / gap and of weight / gap^2, for gap = (pole - origin) - offset.
+struct PoleSums {
+  double value;
+  double slope;
+};
+
 // x -> ((x - shift) - remainder) * factor, for the variables from some position on.
 struct Affine {
   const double* shift;
@@ -121,6 +127,8 @@ struct Kernel {
   // holds its lower triangle.
   void (*add_symmetric)(const double* a, Index stride, Index rows, Index cols, const double* x,
                         double* y);
+  PoleSums (*pole_sums)(const double* poles, const double* weights, Index size, double origin,
+                        double offset);
 
   // sum += the lines of the run's rows, each times its value. `upcoming` is only prefetched.
   void (*gather_lines)(const SparseRun& run, SparseRun upcoming, const double* lines, double* sum);

@@ -28,6 +28,7 @@ constexpr Kernel make_kernel(const char* name) {
           column_dots,
           add_columns,
           add_symmetric,
+          pole_sums,
           gather_lines,
           scatter_line,
           gather_strips,

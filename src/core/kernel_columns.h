@@ -1,4 +1,4 @@
-// Matrix-vector products (see kernel_body.h).
+// The eigensolver's loops over columns and poles (see kernel_body.h).
 
 #ifndef PRISMPCA_CORE_KERNEL_COLUMNS_H_
 #define PRISMPCA_CORE_KERNEL_COLUMNS_H_
@@ -94,6 +94,26 @@ PRISM_TARGET inline void add_symmetric(const double* a, Index stride, Index rows
     add_symmetric_columns<kSweepWidth>(a, stride, rows, j, x, y);
   }
   for (; j < cols; ++j) add_symmetric_columns<1>(a, stride, rows, j, x, y);
+}
+
+PRISM_TARGET inline PoleSums pole_sums(const double* poles, const double* weights, Index size,
+                                       double origin, double offset) {
+  Vec values{};
+  Vec slopes{};
+  Index i = 0;
+  for (; i + kLanes <= size; i += kLanes) {
+    const Vec inverse = 1 / ((load(poles + i) - origin) - offset);
+    const Vec term = load(weights + i) * inverse;
+    values += term;
+    slopes += term * inverse;
+  }
+  PoleSums sums{total(values), total(slopes)};
+  for (; i < size; ++i) {
+    const double inverse = 1 / ((poles[i] - origin) - offset);
+    sums.value += weights[i] * inverse;
+    sums.slope += weights[i] * inverse * inverse;
+  }
+  return sums;
 }
 
 }  // namespace

@@ -59,14 +59,17 @@ PRISM_TARGET inline void add_narrow(const NarrowProduct& product) {
   return product.integers ? add_narrow_of<std::int32_t>(product) : add_narrow_of<double>(product);
 }
 
+// With three columns, a tile of this many vectors fills three quarters of the registers.
+constexpr Index kDotWidth = kLanes == 8 ? 8 : 4;
+
 // Three columns from `first`, and `Width` vectors from `vector`.
 template <typename Value, Index Width>
 PRISM_INLINE void dot_tile(const NarrowProduct& product, Index first, Index vector) {
   constexpr Index kColumns = 3;
   // The sweeps over the vectors share out the fetching of the next columns.
-  const Index sweeps = (product.width + 3) / 4;
+  const Index sweeps = ceil_div(product.width, kDotWidth);
   const Index pace = (kLanes * static_cast<Index>(sizeof(Value)) + sweeps - 1) / sweeps;
-  Index ahead = vector / 4 * pace * (product.rows / kLanes);
+  Index ahead = vector / kDotWidth * pace * (product.rows / kLanes);
   const Value* x[kColumns];
   const char* next[kColumns];
   Vec sum[kColumns][Width] = {};
@@ -104,17 +107,17 @@ PRISM_INLINE void dot_tile(const NarrowProduct& product, Index first, Index vect
   }
 }
 
+template <typename Value, Index Width = kDotWidth>
+PRISM_INLINE void dot_tiles(const NarrowProduct& product, Index first, Index vector = 0) {
+  for (; vector + Width <= product.width; vector += Width) {
+    dot_tile<Value, Width>(product, first, vector);
+  }
+  if constexpr (Width > 1) dot_tiles<Value, Width / 2>(product, first, vector);
+}
+
 template <typename Value>
 PRISM_INLINE void dot_narrow_of(const NarrowProduct& product) {
-  for (Index first = 0; first < kNarrowGroup; first += 3) {
-    Index vector = 0;
-    for (; vector + 4 <= product.width; vector += 4) dot_tile<Value, 4>(product, first, vector);
-    if (vector + 2 <= product.width) {
-      dot_tile<Value, 2>(product, first, vector);
-      vector += 2;
-    }
-    if (vector < product.width) dot_tile<Value, 1>(product, first, vector);
-  }
+  for (Index first = 0; first < kNarrowGroup; first += 3) dot_tiles<Value>(product, first);
 }
 
 PRISM_TARGET inline void dot_narrow(const NarrowProduct& product) {

@@ -28,11 +28,21 @@ PRISM_INLINE void pack_panel(const double* x, Index row_stride, Index step_strid
 
 PRISM_TARGET inline void pack_across(const double* x, Index stride, Index rows, Index depth,
                                      double* out) {
-  if (rows == kPanel) {
-    pack_panel(x, stride, 1, kPanel, depth, out);
-  } else {
-    pack_panel(x, stride, 1, rows, depth, out);
+  Index step = 0;
+  for (; step + kLanes <= depth; step += kLanes) {
+    PRISM_UNROLL
+    for (Index row = 0; row < kPanel; row += kLanes) {
+      Vec square[kLanes];
+      PRISM_UNROLL
+      for (Index i = 0; i < kLanes; ++i) {
+        square[i] = row + i < rows ? load(x + (row + i) * stride + step) : Vec{};
+      }
+      transpose(square);
+      PRISM_UNROLL
+      for (Index i = 0; i < kLanes; ++i) store(out + (step + i) * kPanel + row, square[i]);
+    }
   }
+  pack_panel(x + step, stride, 1, rows, depth - step, out + step * kPanel);
 }
 
 PRISM_TARGET inline void pack_along(const double* x, Index stride, Index rows, Index depth,

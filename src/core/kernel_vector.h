@@ -7,6 +7,8 @@
 #include <immintrin.h>
 #endif
 
+#include <utility>
+
 #include "kernel.h"
 
 #define PRISM_INLINE PRISM_TARGET inline __attribute__((always_inline))
@@ -61,11 +63,37 @@ PRISM_INLINE Vec keep(Mask mask, Vec value) {
   return reinterpret_cast<Vec>(mask & reinterpret_cast<Mask>(value));
 }
 
-PRISM_INLINE double total(Vec value) {
-  double sum = value[0];
+// Runs of `Run` lanes from a and b in turn: the even-numbered runs of each, or the odd.
+template <Index Run, bool Odd, Index... Lane>
+PRISM_INLINE Vec interleave(Vec a, Vec b, std::integer_sequence<Index, Lane...> /*lanes*/) {
+  constexpr Index kSkip = Odd ? Run : 0;
+#ifdef __clang__
+  return __builtin_shufflevector(a, b, (Lane + kSkip + ((Lane & Run) != 0 ? kLanes - Run : 0))...);
+#else
+  return __builtin_shuffle(a, b, Mask{(Lane + kSkip + ((Lane & Run) != 0 ? kLanes - Run : 0))...});
+#endif
+}
+
+constexpr std::make_integer_sequence<Index, kLanes> kEachLane;
+
+// Transposes kLanes vectors, by swapping ever larger blocks across the diagonal.
+template <Index Run = 1>
+PRISM_INLINE void transpose(Vec* rows) {
   PRISM_UNROLL
-  for (Index lane = 1; lane < kLanes; ++lane) sum += value[lane];
-  return sum;
+  for (Index i = 0; i < kLanes; ++i) {
+    if ((i & Run) != 0) continue;
+    const Vec even = interleave<Run, false>(rows[i], rows[i | Run], kEachLane);
+    rows[i | Run] = interleave<Run, true>(rows[i], rows[i | Run], kEachLane);
+    rows[i] = even;
+  }
+  if constexpr (2 * Run < kLanes) transpose<2 * Run>(rows);
+}
+
+template <Index Run = kLanes / 2>
+PRISM_INLINE double total(Vec value) {
+  value += interleave<Run, true>(value, value, kEachLane);
+  if constexpr (Run > 1) return total<Run / 2>(value);
+  return value[0];
 }
 
 constexpr Index smaller(Index a, Index b) { return a < b ? a : b; }

@@ -25,16 +25,17 @@ double best_case_cost(const GramOperator& data, const Request& request) {
 // From a random start, each Ritz value stands for as many eigenvalues as its vector has weight in
 // the first block, times order / width (stochastic Lanczos quadrature). That sketches the spectrum.
 // Values in a bulk stand for many each, and values clear of it for few.
-double forecast_cost(const GramOperator& data, const Request& request, const RitzPairs& pairs) {
+double forecast_cost(const GramOperator& data, const Request& request, const RitzPairs& pairs,
+                     Index width) {
   const Index order = data.size(data.gram_side());
   const Index size = pairs.values.size();
   const bool through_data = starts_through_data(data);
   Vector sketch = Vector::Zero(order);
   Vector crowding = Vector::Constant(order, static_cast<double>(order));
   for (Index i = 0, filled = 0; i < size; ++i) {
-    const double weight = pairs.coefficients.col(i).head(kSparseWidth).squaredNorm();
+    const double weight = pairs.coefficients.col(i).head(width).squaredNorm();
     // A start block that has been through A has weights in proportion to the values.
-    const double stands_for = weight / kSparseWidth *
+    const double stands_for = weight / static_cast<double>(width) *
                               (through_data ? 1 / std::max(1e-9, pairs.values[i] / request.total)
                                             : static_cast<double>(order));
     const bool single = pairs.residuals[i] < 0.02 * pairs.values[i];

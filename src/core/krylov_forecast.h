@@ -8,14 +8,15 @@
 
 namespace prism {
 
-// The passes after which a run has seen enough of the spectrum for a forecast.
-constexpr int kProbePasses = 3;
+// The size of basis at which a run has seen enough of the spectrum for a forecast.
+constexpr Index kProbeSize = 24;
 
 // If every wanted component stands clear of the noise.
 double best_case_cost(const GramOperator& data, const Request& request);
 
-// From the Ritz pairs of the first kProbePasses.
-double forecast_cost(const GramOperator& data, const Request& request, const RitzPairs& pairs);
+// From the Ritz pairs of that basis, made in blocks of `width`.
+double forecast_cost(const GramOperator& data, const Request& request, const RitzPairs& pairs,
+                     Index width);
 
 }  // namespace prism
 

@@ -12,11 +12,6 @@ namespace prism::lapack {
 void tridiagonal_eigen(Index order, double* diagonal, double* off_diagonal, double* vectors,
                        Index stride);
 
-// dlaed4: eigenvalue `which` of diag(poles) + rho z z', for increasing poles, rho > 0 and a unit z.
-// For order > 2, gaps[j] = poles[j] - eigenvalue; otherwise `gaps` is the eigenvector.
-double secular_root(Index order, Index which, const double* poles, const double* z, double rho,
-                    double* gaps);
-
 // dgesdd: the descending singular values of a square matrix, which its left vectors replace.
 void square_svd(Index order, double* matrix, double* values);
 

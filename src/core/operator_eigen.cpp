@@ -18,6 +18,11 @@ class Features : public GramOperator {
       : matrix_(matrix), shift_(shift), unit_(unit) {}
 
   Index size(Side /*side*/) const override { return matrix_.order; }
+  // A matrix that stays in cache is cheap to read again, and narrow blocks need fewer vectors in
+  // all.
+  Index krylov_width(Index /*count*/) const override {
+    return matrix_.order <= 2000 ? kSparseWidth / 2 : kSparseWidth;
+  }
   Matrix gram_times(Team& team, Side /*side*/, const ConstMatrixRef& v) const override {
     return (matrix_.times(team, v) + shift_ * v) / unit_;
   }

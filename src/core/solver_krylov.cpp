@@ -111,7 +111,7 @@ class KrylovSolver {
       unchecked += cost;
       // Looking costs an eigendecomposition, so on cheap data it is done less often.
       const bool due = size > wanted && unchecked >= 6 * SymmetricEigen::cost(size, size);
-      const bool probed = ++steps_ == kProbePasses && size == kProbePasses * kSparseWidth;
+      const bool probed = ++steps_ * width_ == size && size == kProbeSize && width_ <= kSparseWidth;
       if (size < capacity(wanted) && !due && !probed && !lanczos.exhausted()) continue;
       unchecked = 0;
 
@@ -125,7 +125,7 @@ class KrylovSolver {
         width_ = std::min(4 * width_, round_up(goal.count + 1, kSparseWidth));
         return Outcome::kAgain;
       }
-      if (probed && forecast_cost(data_, request_, pairs) - spent_ > budget_)
+      if (probed && forecast_cost(data_, request_, pairs, width_) - spent_ > budget_)
         return Outcome::kGaveUp;
       if (spent_ > 1.5 * budget_) return Outcome::kGaveUp;
       if (size >= capacity(wanted)) lanczos.restart(pairs, wanted + (size - wanted) / 3);

@@ -1,10 +1,8 @@
 #include "symmetric_eigen.h"
 
 #include <cmath>
-#include <numeric>
 
 #include "householder.h"
-#include "tridiagonal.h"
 
 namespace prism {
 
@@ -18,11 +16,8 @@ SymmetricEigen::SymmetricEigen(Team& team, Matrix a) : reflectors_(std::move(a))
   const double unit = largest > 0 ? std::ldexp(1.0, std::max(std::ilogb(largest), -1000)) : 1;
   for (Index j = 0; j < order; ++j) reflectors_.col(j).tail(order - j) *= 1 / unit;
 
-  const Vector unsorted =
-      solve_tridiagonal(team, tridiagonalize(team, reflectors_, tau_), tridiagonal_vectors_);
-  order_ = decreasing_order(unsorted);
-  values_.resize(order);
-  for (Index j = 0; j < order; ++j) values_[j] = unsorted[order_[j]] * unit;
+  tridiagonal_ = {team, tridiagonalize(team, reflectors_, tau_)};
+  values_ = tridiagonal_.values() * unit;
 }
 
 double SymmetricEigen::cost(Index order, Index count) {
@@ -31,19 +26,10 @@ double SymmetricEigen::cost(Index order, Index count) {
 
 Matrix SymmetricEigen::vectors(Team& team, Index count) const {
   const Index rest = reflectors_.rows() - 1;
-  Matrix result = allocate(rest + 1, count);
-  for (Index j = 0; j < count; ++j) result.col(j) = tridiagonal_vectors_.col(order_[j]);
+  Matrix result = tridiagonal_.vectors(team, count);
   apply_reflectors(team, reflectors_.bottomLeftCorner(rest, rest), tau_.data(),
                    result.bottomRows(rest));
   return result;
-}
-
-std::vector<Index> decreasing_order(const Vector& values) {
-  std::vector<Index> order(values.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](Index i, Index j) { return values[i] > values[j]; });
-  return order;
 }
 
 }  // namespace prism

@@ -1,10 +1,9 @@
 #ifndef PRISMPCA_CORE_SYMMETRIC_EIGEN_H_
 #define PRISMPCA_CORE_SYMMETRIC_EIGEN_H_
 
-#include <vector>
-
 #include "matrix.h"
 #include "team.h"
+#include "tridiagonal.h"
 
 namespace prism {
 
@@ -26,13 +25,9 @@ class SymmetricEigen {
  private:
   Matrix reflectors_;
   Vector tau_;
-  Matrix tridiagonal_vectors_;
-  std::vector<Index> order_;
+  TridiagonalEigen tridiagonal_;
   Vector values_;
 };
-
-// The positions of `values` from largest to smallest; ties keep their order.
-std::vector<Index> decreasing_order(const Vector& values);
 
 }  // namespace prism
 

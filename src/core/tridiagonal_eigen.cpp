@@ -1,14 +1,13 @@
-// Cuppen's divide and conquer, with Gu and Eisenstat's eigenvectors. Cutting T at an off-diagonal
-// value beta and solving both halves gives
+// Cuppen's divide and conquer. Cutting T at an off-diagonal value beta and solving both halves
+// gives
 //   T = Q (D + rho z z') Q',  rho = 2 |beta|,  z = (last row of Q_1, +-first row of Q_2) / sqrt(2).
-// LAPACK solves the leaves and the secular equation; the products run on the kernel.
+// LAPACK solves the leaves; the products run on the kernel.
 
 #include <cmath>
 #include <limits>
 #include <numeric>
 #include <vector>
 
-#include "kernel.h"
 #include "lapack.h"
 #include "product.h"
 #include "tridiagonal.h"
@@ -20,11 +19,6 @@ constexpr Index kLeafOrder = 16;
 
 // Which half of the rows a column of Q fills. Sorted this way, the zeros stay out of the product.
 enum Support : int { kUpper, kBoth, kLower };
-
-struct Workspace {
-  Matrix columns;  // the columns of Q that take part in a merge
-  Matrix mixing;   // the eigenvectors of D + rho z z'
-};
 
 // Removes the pairs that the update leaves unchanged to rounding: those with a tiny z, and one of
 // any two close values, after a rotation that zeroes its z. Returns the rest by increasing value.
@@ -60,39 +54,8 @@ std::vector<Index> deflate(VectorRef d, Vector& z, double rho, MatrixRef q,
   return active;
 }
 
-// The eigenpairs of diag(poles) + rho z z'. Row i of `vectors` belongs to pole `row_pole[i]`.
-// The vectors are orthogonal because they use the z for which the computed roots are exact:
-//   z_i^2 ~ |prod_j (pole_i - root_j) / prod_{j != i} (pole_i - pole_j)|,
-//   vector_j[i] ~ z_i / (pole_i - root_j).
-Vector solve_secular(Team& team, const Vector& poles, const Vector& z, double rho,
-                     const std::vector<Index>& row_pole, MatrixRef vectors) {
-  const Index size = poles.size();
-  Vector roots(size);
-  Eigen::ArrayXd exact = Eigen::ArrayXd::Ones(size);
-  for (Index j = 0; j < size; ++j) {
-    roots[j] = lapack::secular_root(size, j, poles.data(), z.data(), rho, vectors.col(j).data());
-    const double own = exact[j] * vectors(j, j);
-    exact *= vectors.col(j).array() / (poles.array() - poles[j]);
-    exact[j] = own;
-    if (j % 64 == 63) team.checkpoint();
-  }
-  exact = exact.abs().sqrt() * z.array().sign();
-
-  const Partition groups(size, 64);
-  team.for_each(groups.count(), volume(size, size, 32), [&](Index group, Team&) {
-    Vector column(size);
-    for (Index j = groups[group].first; j < groups[group].end(); ++j) {
-      column = vectors.col(j);
-      if (size > 2) column = exact / column.array();
-      const double factor = 1 / column.norm();
-      for (Index i = 0; i < size; ++i) vectors(i, j) = column[row_pole[i]] * factor;
-    }
-  });
-  return roots;
-}
-
-void merge_halves(Team& team, VectorRef d, MatrixRef q, Index upper, double beta,
-                  Workspace& workspace) {
+// Puts the new values first in `d`, and the pairs that deflate after them in `d` and `q`.
+MergedVectors merge_halves(Team& team, VectorRef d, MatrixRef q, Index upper, double beta) {
   const Index lower = d.size() - upper;
   Vector z(d.size());
   z.head(upper) = q.row(upper - 1).head(upper).transpose() * std::sqrt(0.5);
@@ -101,7 +64,7 @@ void merge_halves(Team& team, VectorRef d, MatrixRef q, Index upper, double beta
   std::fill_n(support.begin(), upper, kUpper);
   const std::vector<Index> active = deflate(d, z, 2 * std::abs(beta), q, support);
   const auto size = static_cast<Index>(active.size());
-  if (size == 0) return;
+  if (size == 0) return {};
 
   Vector poles(size);
   Vector update(size);
@@ -119,16 +82,14 @@ void merge_halves(Team& team, VectorRef d, MatrixRef q, Index upper, double beta
   // Each merge works at unit size, however small this part of T is.
   const double rho = 2 * std::abs(beta) * update.squaredNorm();
   const double unit = std::ldexp(1.0, std::ilogb(std::max(poles.cwiseAbs().maxCoeff(), rho)));
-  MatrixMap mixing(workspace.mixing.data(), size, size);
-  const Vector roots =
-      solve_secular(team, poles / unit, update.normalized(), rho / unit, by_support, mixing);
-
-  MatrixMap top(workspace.columns.data(), upper, size - counts[kLower]);
-  MatrixMap bottom(top.data() + top.size(), lower, size - counts[kUpper]);
+  MergedVectors merged{size,
+                       allocate(upper, size - counts[kLower]),
+                       allocate(lower, size - counts[kUpper]),
+                       {team, poles / unit, update.normalized(), rho / unit, by_support}};
   for (Index i = 0; i < size; ++i) {
     const auto column = q.col(active[by_support[i]]);
-    if (i < top.cols()) top.col(i) = column.head(upper);
-    if (i >= counts[kUpper]) bottom.col(i - counts[kUpper]) = column.tail(lower);
+    if (i < merged.top.cols()) merged.top.col(i) = column.head(upper);
+    if (i >= counts[kUpper]) merged.bottom.col(i - counts[kUpper]) = column.tail(lower);
   }
   // The new pairs take the first places, so deflated pairs there move to places just vacated.
   std::vector<bool> is_active(d.size(), false);
@@ -139,36 +100,79 @@ void merge_halves(Team& team, VectorRef d, MatrixRef q, Index upper, double beta
     q.col(vacant) = q.col(j);
     d[vacant++] = d[j];
   }
-  d.head(size) = roots * unit;
-  multiply(team, top, mixing.topRows(top.cols()), q.topLeftCorner(upper, size));
-  multiply(team, bottom, mixing.bottomRows(bottom.cols()), q.bottomLeftCorner(lower, size));
+  d.head(size) = merged.mixing.values() * unit;
+  return merged;
 }
 
-void divide(Team& team, VectorRef d, double* off_diagonal, MatrixRef q, Workspace& workspace) {
+MergedVectors divide(Team& team, VectorRef d, double* off_diagonal, MatrixRef q) {
   if (d.size() <= kLeafOrder) {
     lapack::tridiagonal_eigen(d.size(), d.data(), off_diagonal, q.data(), q.outerStride());
-    return;
+    return {};
   }
   const Index upper = d.size() / 2;
   const Index lower = d.size() - upper;
   // A coupling far below T's norm is dropped before it can underflow.
   const double beta = std::abs(off_diagonal[upper - 1]) > 1e-100 ? off_diagonal[upper - 1] : 0;
   d.segment(upper - 1, 2).array() -= std::abs(beta);
-  divide(team, d.head(upper), off_diagonal, q.topLeftCorner(upper, upper), workspace);
-  divide(team, d.tail(lower), off_diagonal + upper, q.bottomRightCorner(lower, lower), workspace);
+  for (const auto [first, size] : {Range{0, upper}, Range{upper, lower}}) {
+    MatrixRef half = q.block(first, first, size, size);
+    const MergedVectors merged = divide(team, d.segment(first, size), off_diagonal + first, half);
+    merged.write(team, half.leftCols(merged.count));
+  }
   q.topRightCorner(upper, lower).setZero();
   q.bottomLeftCorner(lower, upper).setZero();
-  merge_halves(team, d, q, upper, beta, workspace);
+  return merge_halves(team, d, q, upper, beta);
 }
 
 }  // namespace
 
-Vector solve_tridiagonal(Team& team, Tridiagonal t, Matrix& vectors) {
-  const Index order = t.diagonal.size();
-  vectors = allocate(order, order);
-  Workspace workspace{allocate(order, order), allocate(order, order)};
-  divide(team, t.diagonal, t.off_diagonal.data(), vectors, workspace);
-  return t.diagonal;
+void MergedVectors::write(Team& team, MatrixRef out) const {
+  const Partition bands(out.cols(), 512, 24);
+  Matrix buffer = allocate(count, std::min(bands.step(), out.cols()));
+  for (Index b = 0; b < bands.count(); ++b) {
+    const auto [first, width] = bands[b];
+    auto band = buffer.leftCols(width);
+    mixing.vectors(team, first, band);
+    multiply(team, top, band.topRows(top.cols()), out.block(0, first, top.rows(), width));
+    multiply(team, bottom, band.bottomRows(bottom.cols()),
+             out.block(top.rows(), first, bottom.rows(), width));
+  }
+}
+
+TridiagonalEigen::TridiagonalEigen(Team& team, Tridiagonal t)
+    : unsorted_(std::move(t.diagonal)), unchanged_(allocate(unsorted_.size(), unsorted_.size())) {
+  merged_ = divide(team, unsorted_, t.off_diagonal.data(), unchanged_);
+  order_ = decreasing_order(unsorted_);
+}
+
+Vector TridiagonalEigen::values() const {
+  Vector sorted(unsorted_.size());
+  for (Index j = 0; j < sorted.size(); ++j) sorted[j] = unsorted_[order_[j]];
+  return sorted;
+}
+
+Matrix TridiagonalEigen::vectors(Team& team, Index count) const {
+  const auto is_merged = [this](Index position) { return position < merged_.count; };
+  Matrix result = allocate(unsorted_.size(), count);
+  merged_.write(team,
+                result.leftCols(std::count_if(order_.begin(), order_.begin() + count, is_merged)));
+  // Sorting only moves merged vectors to the right.
+  for (Index j = count - 1; j >= 0; --j) {
+    if (!is_merged(order_[j])) {
+      result.col(j) = unchanged_.col(order_[j]);
+    } else if (order_[j] != j) {
+      result.col(j) = result.col(order_[j]);
+    }
+  }
+  return result;
+}
+
+std::vector<Index> decreasing_order(const Vector& values) {
+  std::vector<Index> order(values.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(),
+                   [&](Index i, Index j) { return values[i] > values[j]; });
+  return order;
 }
 
 }  // namespace prism

@@ -26,7 +26,7 @@ core_jobs <- function(x) {
     },
     omit = function() parts(pca(gaps, 2L, na.action = na.omit)),
     impute = function() parts(pca(gaps, 1L, impute = "lowrank")),
-    predict = function() list(predict(fit, x), reconstruct(fit)),
+    predict = function() list(predict(fit, x), reconstruct(fit), contributions(fit)),
     linear = function() shrink_covariance(x, "oas"),
     nonlinear = function() shrink_covariance(x),
     permute = function() choose_rank(x, "parallel", permutations = 20L)$rank,

@@ -48,10 +48,11 @@ test_that("threads change no bit of what any compiled function gives", {
 test_that("an interrupt stops each long loop, with its threads, and the session goes on", {
   skip_on_os("windows")
   found <- in_new_session(function(x) {
-    frame <- as.data.frame(x[, 1:200])
+    frame <- as.data.frame(x[, 1:700])
     tall <- matrix(x, ncol = 30L)
     gaps <- replace(x[1:500, 1:100], seq(1L, 5e4, 3L), NA)
-    # Each job is named after the stage in which it is to be interrupted.
+    # Each job is named after the stage in which it is to be interrupted. The core looks ten times a
+    # second, so each stage must take far longer than that on any machine.
     jobs <- list(
       "Finding the leading components" = function() pca(x, 300L, method = "krylov"),
       "Imputing, iteration 2" = function() pca(gaps, 10L, impute = "lowrank"),
@@ -62,7 +63,8 @@ test_that("an interrupt stops each long loop, with its threads, and the session 
       "Measuring from the landmarks" = function() kernel_pca(tall, landmarks = 1000L),
       "Projecting" = function() random_projection(cbind(x, x, x), 4000L)
     )
-    threads <- function() length(dir("/proc/self/task"))
+    # Linux lists a thread for a moment after it has been joined.
+    threads <- function() min(replicate(30L, length(c(Sys.sleep(0.01), dir("/proc/self/task")))))
     state <- function() list(pca(x[, 1:40], 2L)$x, threads())
     interrupt <- function(wanted, threads) {
       withr::local_options(prismpca.threads = threads)

@@ -123,11 +123,14 @@ test_that("matrices that are hard for divide and conquer are decomposed accurate
     lower + t(lower)
   }
   wilkinson <- abs(-10:10) + 2
+  scatter <- function(n, digits) withr::with_seed(n, 10^-runif(n, 0, digits))
   matrices <- list(
     wilkinson = tridiagonal(abs(-32:32) + 2, 1), laplacian = tridiagonal(rep(2, 130L), -1),
     glued = tridiagonal(rep(wilkinson, 5L), head(rep(c(rep(1, 20L), 1e-9), 5L), -1L)),
     diagonal = diag(rep(1:5, 13L)), nearly_diagonal = tridiagonal(rep(1, 50L), 1e-15),
-    graded = tridiagonal(4^-(1:60), 4^-(2:60) / 2), exchangeable = diag(67L) + 1
+    graded = tridiagonal(4^-(1:60), 4^-(2:60) / 2), exchangeable = diag(67L) + 1,
+    faint = tridiagonal(scatter(90L, 2), scatter(89L, 14) / 1e3),
+    update = diag(scatter(120L, 8)) + tcrossprod(scatter(120L, 10))
   )
   for (name in names(matrices)) for (k in c(3L, nrow(matrices[[name]]))) {
     a <- matrices[[name]]

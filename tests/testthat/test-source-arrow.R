@@ -137,6 +137,9 @@ test_that("every type of number counts as its number, and may differ between fil
   write_part(first$Slice(0L, 0L), folder, 3L)
   expect_close(covariance(open_files(folder)), cov(x))
 
+  half <- arrow::arrow_table(h = c(1.5, 2, 8))$cast(arrow::schema(h = arrow::float16()))
+  expect_close(moments(half)$mean, c(h = 11.5 / 3))
+
   file <- withr::local_tempfile()
   writeLines(c("a,b", rep("1,2", 3e5), "1.5,3.25"), file)
   expect_close(moments(open_files(file, "csv"))$mean, c(a = 1, b = 2) + c(0.5, 1.25) / 300001)
