@@ -24,11 +24,15 @@ contributions <- function(fit, k = NULL) {
   components <- seq_len(leading_count(fit, k))
   p <- nrow(fit$rotation)
   check_result_size(as.double(p) * length(components), 6L)
+  repeated <- function(values) rep.int(values, length(components))
+  # R turns numbers into text only when they are looked at, unless that text is repeated.
+  variable <- if (is.null(rownames(fit$rotation))) {
+    variable_labels(fit, repeated(seq_len(p)))
+  } else {
+    repeated(variable_labels(fit, seq_len(p)))
+  }
   list2DF(c(
-    list(
-      variable = rep.int(variable_labels(fit, seq_len(p)), length(components)),
-      component = repeat_each(components, p)
-    ),
+    list(variable = variable, component = repeat_each(components, p)),
     variable_measures(fit, components, NULL)
   ))
 }

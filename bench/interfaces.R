@@ -7,6 +7,7 @@
 # PRISMPCA_INSTRUCTION_SET  a kernel to use in place of the fastest
 
 library(prismpca)
+source("bench/R/kernel.R")
 source("bench/R/inputs.R")
 source("bench/R/report.R")
 source("bench/R/interfaces-calls.R")
@@ -53,15 +54,13 @@ compare <- function(call, data) {
   eval(call$setup, scope)
   times <- vapply(c(call$ours, call$peers), function(code) {
     run <- compiler::cmpfun(as.function(list(code), scope))
-    suppressMessages(seconds(run))
+    suppressWarnings(suppressMessages(seconds(run)))
   }, 0)
   # OpenBLAS's threads spin for a moment after a call.
   Sys.sleep(0.1)
   c(ours = times[[1]], peer = min(times[-1], Inf))
 }
 
-kernel <- Sys.getenv("PRISMPCA_INSTRUCTION_SET")
-if (nzchar(kernel)) options(prismpca.instruction_set = kernel)
 cat(R.version.string, instruction_set(), basename(extSoftVersion()[["BLAS"]]), "\n")
 pattern <- c(commandArgs(trailingOnly = TRUE), ".")[[1]]
 

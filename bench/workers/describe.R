@@ -2,6 +2,8 @@
 
 args <- commandArgs(trailingOnly = TRUE)
 .libPaths(c(args[1], .libPaths()))
+script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
+source(file.path(dirname(gsub("~+~", " ", script, fixed = TRUE)), "..", "R", "kernel.R"))
 
 describe <- function(package) {
   tryCatch(

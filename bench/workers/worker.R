@@ -1,6 +1,7 @@
 # Runs one R contender on one job. R/measure.R describes the protocol.
 
 spec <- readRDS(commandArgs(trailingOnly = TRUE))
+source(file.path(spec$dir, "R", "kernel.R"))
 source(file.path(spec$dir, "R", "tasks.R"))
 source(file.path(spec$dir, "R", "contenders.R"))
 for (topic in list.files(file.path(spec$dir, "R", "topics"), full.names = TRUE)) source(topic)
