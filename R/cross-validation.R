@@ -90,6 +90,12 @@ folds_in_data <- function(folds, data) {
   if (!is.language(code)) return(code)
   stored <- if (is.list(data) || is.environment(data)) names(data) else colnames(data)
   used <- intersect(all.vars(code), stored)
+  if (is.name(code) && length(used) > 0L && is_number(get0(used, rlang::quo_get_env(folds)))) {
+    abort_prism(
+      "argument", sprintf("In `folds = %s`, that is both a column of `data` and a number.", used),
+      i = "Give the number itself, or the column with `$`."
+    )
+  }
   columns <- if (length(used) > 0L) formula_values(used, formula_data(data, "data"), emptyenv())
   evaluate_formula(eval(code, columns, rlang::quo_get_env(folds)), "`folds`", "argument")
 }

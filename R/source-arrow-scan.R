@@ -158,8 +158,11 @@ check_same_columns <- function(found, needed, part) {
 #' @param argument String.
 #' @noRd
 check_column_types <- function(columns, schema, data, argument) {
-  numbers <- c("numeric", "integer", "integer64", "logical", "vctrs_unspecified")
-  wrong <- !vapply(empty_frame(schema), function(column) class(column)[[1L]], "") %in% numbers
+  # Labelled numbers come back with their class. SPSS's are left out: some stand for missing values.
+  numbers <- c("numeric", "integer", "integer64", "logical", "vctrs_unspecified", "labelled",
+               "haven_labelled")
+  holds_numbers <- function(column) class(column)[[1L]] %in% numbers && !is.character(column)
+  wrong <- !vapply(empty_frame(schema), holds_numbers, NA)
   if (!any(wrong)) return(invisible())
   first_rows <- utils::head(arrow::Scanner$create(data, projection_of(columns[wrong])), 1e5)
   values <- as.list(arrow::as_arrow_table(first_rows)$to_data_frame())

@@ -42,6 +42,7 @@ arrow_handle <- function(x, argument) {
     lapply(query$selected_columns, as_field_name)
   }
   handle <- new_arrow_handle(columns, filter)
+  check_unambiguous(unique(unlist(handle$fields)), names(data$schema), argument, "schema")
   handle$data <- data
   if (inherits(data, "FileSystemDataset")) {
     handle[c("format", "filesystem")] <- list(data$format, data$filesystem)

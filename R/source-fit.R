@@ -44,8 +44,8 @@ fit_whole <- function(source, settings, ...) {
 #' @param source A source.
 #' @noRd
 is_wide_table <- function(source) {
-  inherits(source, "arrow_source") && source$p > 100L && isTRUE(source$n <= source$p) &&
-    16 * source$n * source$p <= memory_limit()
+  inherits(source, "arrow_source") && source$p > 100L && isTRUE(source$n > 0) &&
+    source$n <= source$p && 16 * source$n * source$p <= memory_limit()
 }
 
 #' A source that is ready to be read without its constant variables

@@ -56,7 +56,8 @@ class SourceOperator final : public prism::Operator {
     out = bridge::read_only_map(ask("times", side, bridge::copy_matrix(v))[0]);
   }
 
-  prism::Matrix gram_times(Team& /*team*/, Side side, const ConstMatrixRef& v) const override {
+  prism::Matrix gram_times(Team& /*team*/, Side side, const ConstMatrixRef& v,
+                           prism::Matrix* /*half*/) const override {
     return bridge::read_only_map(ask("gram_times", side, bridge::copy_matrix(v))[0]);
   }
 
@@ -121,7 +122,7 @@ Rcpp::List block_product(Team& team, const prism::Data& data, const Rcpp::List& 
     result = bridge::new_matrix(data.size(opposite(side)), operand("vectors").cols());
     data.times(team, side, operand("vectors"), bridge::map(result));
   } else if (product == "gram_times") {
-    result = bridge::copy_matrix(data.gram_times(team, side, operand("vectors")));
+    result = bridge::copy_matrix(data.gram_times(team, side, operand("vectors"), nullptr));
   } else if (product == "triangle") {
     result = bridge::copy_matrix(data.triangle(team, side));
   } else {

@@ -73,14 +73,19 @@ Vector fix_signs(Team& team, MatrixRef loadings) {
 int find_loadings(Team& team, const Operator& data, Spectrum& spectrum, MatrixRef loadings) {
   const Index kept = loadings.cols();
   const bool of_observations = spectrum.side == Side::kObservations;
+  const bool reads_data = of_observations && spectrum.halves.size() == 0;
   if (of_observations) {
     // The loadings are A v / |A v|. The division magnifies rounding in the small components, and
     // the null components have no direction at all.
     const Index nonzero = std::min(kept, count_above(spectrum.values, kNullShare));
-    const Matrix scaled = spectrum.vectors.leftCols(nonzero) *
-                          spectrum.values.head(nonzero).cwiseSqrt().cwiseInverse().asDiagonal();
-    team.begin("Finding the loadings", data.cells() * static_cast<double>(nonzero));
-    data.times(team, Side::kObservations, scaled, loadings.leftCols(nonzero));
+    const Vector factors = spectrum.values.head(nonzero).cwiseSqrt().cwiseInverse();
+    if (reads_data) {
+      const Matrix scaled = spectrum.vectors.leftCols(nonzero) * factors.asDiagonal();
+      team.begin("Finding the loadings", data.cells() * static_cast<double>(nonzero));
+      data.times(team, Side::kObservations, scaled, loadings.leftCols(nonzero));
+    } else {
+      loadings.leftCols(nonzero) = spectrum.halves.leftCols(nonzero) * factors.asDiagonal();
+    }
     polish(team, loadings.leftCols(nonzero),
            std::min(nonzero, count_above(spectrum.values, kResolvedShare)));
     complete(team, loadings, nonzero, data.size(data.shorter_side()));
@@ -92,7 +97,7 @@ int find_loadings(Team& team, const Operator& data, Spectrum& spectrum, MatrixRe
     spectrum.images = std::move(spectrum.vectors);
   for (Index j = 0; j < std::min(kept, spectrum.images.cols()); ++j)
     spectrum.images.col(j) *= signs[j];
-  return of_observations ? 1 : 0;
+  return reads_data ? 1 : 0;
 }
 
 void project(Team& team, const Operator& data, const ConstMatrixRef& loadings, MatrixRef scores) {

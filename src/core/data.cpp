@@ -68,23 +68,25 @@ Side Data::iteration_side() const {
   return across_columns(Side::kVariables) ? Side::kObservations : Side::kVariables;
 }
 
-Matrix Data::gram_times(Team& team, Side side, const ConstMatrixRef& v) const {
+Matrix Data::gram_times(Team& team, Side side, const ConstMatrixRef& v, Matrix* half) const {
   if (!across_columns(side) && rows() <= kMaxRoundTripRows && v.cols() <= kNarrowWidth)
-    return round_trip(team, v);
+    return round_trip(team, v, half);
   Matrix image = allocate(size(opposite(side)), v.cols());
   Matrix result(v.rows(), v.cols());
   times(team, side, v, image);
   times(team, opposite(side), image, result);
+  if (half != nullptr) *half = std::move(image);
   return result;
 }
 
-Matrix Data::round_trip(Team& team, const ConstMatrixRef& v) const {
+Matrix Data::round_trip(Team& team, const ConstMatrixRef& v, Matrix* half) const {
   const ImplicitCentering* implicit = implicit_centering();
   const Operand source = implicit != nullptr ? Operand(storage_) : Operand(*this);
   AlignedMatrix scaled(rows(), v.cols());
   scaled.map() = v;
   Eigen::RowVectorXd row_sums;
   if (implicit != nullptr) row_sums = implicit->rows().prepare(0, scaled.map());
+  if (half != nullptr) *half = allocate(cols(), v.cols());
 
   // The last row holds the sums along the columns' offsets.
   Matrix total = Matrix::Zero(rows() + 1, v.cols());
@@ -95,9 +97,10 @@ Matrix Data::round_trip(Team& team, const ConstMatrixRef& v) const {
         AlignedMatrix sum(rows() + 1, v.cols());
         sum.map().setZero();
         const auto centre = [&](Index first, MatrixRef dots) {
-          if (implicit == nullptr) return;
-          implicit->cols().finish(bands[band].first + first, dots, row_sums);
-          sum.map().row(rows()) += implicit->cols().prepare(bands[band].first + first, dots);
+          first += bands[band].first;
+          if (implicit != nullptr) implicit->cols().finish(first, dots, row_sums);
+          if (half != nullptr) half->middleRows(first, dots.rows()) = dots;
+          if (implicit != nullptr) sum.map().row(rows()) += implicit->cols().prepare(first, dots);
         };
         add_narrow_round_trip(alone, source.middle_cols(bands[band]), scaled.map(), centre,
                               sum.map().topRows(rows()));

@@ -36,7 +36,7 @@ class Data : public View, public Operator {
   Side iteration_side() const override;
   void gram(Team& team, Side side, MatrixRef out) const override;
   void times(Team& team, Side side, const ConstMatrixRef& v, MatrixRef out) const override;
-  Matrix gram_times(Team& team, Side side, const ConstMatrixRef& v) const override;
+  Matrix gram_times(Team& team, Side side, const ConstMatrixRef& v, Matrix* half) const override;
   Projection project(Team& team, Side side, const ConstMatrixRef& vectors, Split split) const final;
   Matrix triangle(Team& team, Side side) const final;
   void observation_squares(Team& team, VectorRef out) const override;
@@ -54,7 +54,7 @@ class Data : public View, public Operator {
   // Null unless products can read the stored values in place.
   const ImplicitCentering* implicit_centering() const;
   // m m' v for the view m, reading each stored column once.
-  Matrix round_trip(Team& team, const ConstMatrixRef& v) const;
+  Matrix round_trip(Team& team, const ConstMatrixRef& v, Matrix* half) const;
 
   const Storage& storage_;
   Standardization standardization_;

@@ -42,8 +42,18 @@ double Lanczos::step_cost(const GramOperator& data, Index width, Index size) {
 
 void Lanczos::step() {
   const Index added = pending_;
-  Matrix image =
-      data_.gram_times(team_, data_.iteration_side(), basis_.middleCols(locked_ + size_, added));
+  // A Q is kept only while it is whole, and a small share of the data's size.
+  const Side side = data_.iteration_side();
+  const bool keeps_half = side == Side::kObservations && 16 * (size_ + added) <= basis_.rows() &&
+                          (size_ == 0 || !halves_.empty());
+  Matrix half;
+  Matrix image = data_.gram_times(team_, side, basis_.middleCols(locked_ + size_, added),
+                                  keeps_half ? &half : nullptr);
+  if (half.size() > 0) {
+    halves_.push_back(std::move(half));
+  } else {
+    halves_.clear();
+  }
 
   // In exact arithmetic, G P has no part in the columns of Q that are not coupled to P.
   const Index first = size_ - coupled_;
@@ -145,7 +155,19 @@ Matrix Lanczos::ritz_vectors(const RitzPairs& pairs, Index count, bool power_ste
   return product(team_, basis_.middleCols(locked_, size_ + pending_), coefficients);
 }
 
+Matrix Lanczos::ritz_halves(const RitzPairs& pairs, Index count) const {
+  if (halves_.empty()) return {};
+  Matrix result = Matrix::Zero(halves_[0].rows(), count);
+  Index first = 0;
+  for (const Matrix& half : halves_) {
+    add_product(team_, half, pairs.coefficients.block(first, 0, half.cols(), count), result);
+    first += half.cols();
+  }
+  return result;
+}
+
 void Lanczos::restart(const RitzPairs& pairs, Index count) {
+  halves_.clear();
   const auto kept = pairs.coefficients.leftCols(count);
   const Matrix coupling = product(team_, projected_.bottomLeftCorner(pending_, size_), kept);
   projected_.setZero(count + pending_, count + pending_);

@@ -7,6 +7,7 @@
 #define PRISMPCA_CORE_LANCZOS_H_
 
 #include <random>
+#include <vector>
 
 #include "operator.h"
 
@@ -40,6 +41,8 @@ class Lanczos {
   // The first vectors Q y or, after a power step, G Q y / value = Q y + P C'y / value. That needs
   // no pass, and is taken only where it is too short to spoil orthogonality.
   Matrix ritz_vectors(const RitzPairs& pairs, Index count, bool power_step) const;
+  // A Q y for the first vectors, or nothing if A Q has not been kept.
+  Matrix ritz_halves(const RitzPairs& pairs, Index count) const;
 
   // Cuts Q down to the first `count` Ritz vectors.
   void restart(const RitzPairs& pairs, Index count);
@@ -60,9 +63,10 @@ class Lanczos {
   Index locked_;
   Index size_ = 0;
   Index pending_ = 0;
-  Index coupled_ = 0;  // C is zero but for this many last rows
-  Matrix basis_;       // the locked vectors, Q and P
-  Matrix projected_;   // the lower triangle of T, with C' below it
+  Index coupled_ = 0;           // C is zero but for this many last rows
+  Matrix basis_;                // the locked vectors, Q and P
+  Matrix projected_;            // the lower triangle of T, with C' below it
+  std::vector<Matrix> halves_;  // A Q, block by block
   std::mt19937_64 random_;
 };
 

@@ -46,8 +46,8 @@ class GramOperator {
   // How many vectors a Krylov step should carry, to find `count` components.
   virtual Index krylov_width(Index /*count*/) const { return kSparseWidth; }
 
-  // A'A v, for a few vectors.
-  virtual Matrix gram_times(Team& team, Side side, const ConstMatrixRef& v) const = 0;
+  // A'A v, for a few vectors. If A v is at hand and `half` is not null, that is set to it.
+  virtual Matrix gram_times(Team& team, Side side, const ConstMatrixRef& v, Matrix* half) const = 0;
 
   // Takes vectors of gram_side() to iteration_side().
   virtual Matrix to_iteration_side(Team& /*team*/, const Matrix& v) const { return v; }

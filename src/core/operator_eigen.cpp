@@ -23,7 +23,8 @@ class Features : public GramOperator {
   Index krylov_width(Index /*count*/) const override {
     return matrix_.order <= 2000 ? kSparseWidth / 2 : kSparseWidth;
   }
-  Matrix gram_times(Team& team, Side /*side*/, const ConstMatrixRef& v) const override {
+  Matrix gram_times(Team& team, Side /*side*/, const ConstMatrixRef& v,
+                    Matrix* /*half*/) const override {
     return (matrix_.times(team, v) + shift_ * v) / unit_;
   }
   double gram_times_cost(Index width) const override {

@@ -173,6 +173,7 @@ class KrylovSolver {
     found_.vectors.rightCols(goal.count) = lanczos.ritz_vectors(pairs, goal.count, of_variables);
     if (!of_variables && goal.last && found_.vectors.cols() == goal.count) {
       found_.images = lanczos.ritz_vectors(pairs, goal.count, true);
+      found_.halves = lanczos.ritz_halves(pairs, goal.count);
     }
     return goal.last ? Outcome::kDone : Outcome::kAgain;
   }

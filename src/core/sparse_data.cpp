@@ -106,6 +106,7 @@ void SparseData::visit_panel(Index panel, Range cols, const Visit& visit) const 
 // A panel is a task. As far as the extra sums allow, it is cut by columns too, if there are few
 // panels or if the sums are long enough for rounding to build up.
 void SparseData::scatter(Team& team, const Lines& in, Lines& out) const {
+  if (rows() == 0) return;
   const Kernel& loops = kernel();
   const Index wanted = std::max(ceil_div(8, panels_.count()), cols() / 4096);
   const Index cuts = std::clamp<Index>(storage_.stored() / (16 * rows()), 1, wanted);
@@ -162,7 +163,8 @@ void SparseData::times(Team& team, Side side, const ConstMatrixRef& v, MatrixRef
   }
 }
 
-Matrix SparseData::gram_times(Team& team, Side side, const ConstMatrixRef& v) const {
+Matrix SparseData::gram_times(Team& team, Side side, const ConstMatrixRef& v,
+                              Matrix* /*half*/) const {
   Lines short_side(v.rows());
   Lines long_side(size(opposite(side)));
   Matrix result(v.rows(), v.cols());

@@ -16,7 +16,7 @@ class SparseData : public Data {
   void gram(Team& team, Side side, MatrixRef out) const override;
   void times(Team& team, Side side, const ConstMatrixRef& v, MatrixRef out) const override;
   Side iteration_side() const override { return shorter_side(); }
-  Matrix gram_times(Team& team, Side side, const ConstMatrixRef& v) const override;
+  Matrix gram_times(Team& team, Side side, const ConstMatrixRef& v, Matrix* half) const override;
   double gram_cost(Side side) const override;
   double gram_times_cost(Index width) const override;
   void observation_squares(Team& team, VectorRef out) const override;

@@ -51,6 +51,8 @@ struct Spectrum {
   double residual = std::numeric_limits<double>::quiet_NaN();
   // A'A v / value for vectors of the observations, where known: the scores, at unit length.
   Matrix images{};
+  // A v for vectors of the observations, where known: the loadings times the singular values.
+  Matrix halves{};
 
   // Raises negative values to zero, sorts pairs that are nearly in order, and drops the vectors
   // that are not kept.

@@ -141,5 +141,7 @@ test_that("folds are looked up in the data, and then where they were written", {
                              folds = airquality$Month)$validation)
   error <- expect_refusal(forward(folds = absent), "argument", "`folds`", "absent")
   expect_identical(conditionCall(error)[[1L]], quote(pc_regression))
+  gear <- 5L
+  expect_refusal(forward(folds = gear), "argument", "both a column of `data` and a number")
   expect_refusal(forward(k = 2L, folds = cyl), "argument", "can't go with it")
 })

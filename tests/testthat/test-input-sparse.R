@@ -191,3 +191,25 @@ test_that("dropping empty variables shares the stored values", {
   expect_same_fit(by_row, fit(x[, -8L]))
   expect_same_fit(by_column, by_row)
 })
+
+test_that("new data with no rows, or none complete, has the result that it has when dense", {
+  x <- as.matrix(mtcars[3:6])
+  y <- mtcars$mpg
+  fit <- pca(x, 2L)
+  others <- withr::with_seed(1L, list(
+    gaussian_fit(x), kernel_pca(x), kernel_pca(x, kernel = "linear"), random_projection(x, 2L),
+    random_projection(x, 2L, map = "sparse"), tsne(x, perplexity = 5), pc_regression(y ~ x, k = 2L)
+  ))
+  uses <- c(
+    function(new) reconstruct(fit, new, na.action = na.exclude),
+    function(new) distances(fit, new, na.action = na.exclude),
+    lapply(c(list(fit), others), function(fit) {
+      function(new) predict(fit, new, na.action = na.exclude)
+    })
+  )
+  for (dense in list(x[0L, ], replace(x[1:2, ], 1:2, NA))) for (use in uses) {
+    for (class in c("CsparseMatrix", "RsparseMatrix")) {
+      expect_equal(use(methods::as(dense, class)), use(dense))
+    }
+  }
+})

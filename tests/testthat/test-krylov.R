@@ -173,3 +173,13 @@ test_that("large tall data, solved on the side of the observations, gives the sa
   }
   expect_same_fit(pca(x, 3L, threads = 1L), pca(t(x), 3L, observations = "columns"))
 })
+
+test_that("the loadings of dense wide data take no pass of their own", {
+  x <- with_spectrum(800L, 820L, c(400, 90, 30, seq(1, 0.5, length.out = 50L)))
+  passes <- function(x) pca(x, 3L, FALSE, retx = FALSE, method = "krylov")$solver$passes
+  expect_identical(passes(x), passes(t(x)))
+  expect_krylov_fit(x + 1, 3L, scale. = TRUE, weights = 1:800)
+  expect_krylov_fit(x + 1e9, 3L)
+  expect_same_fit(pca(t(x), 3L, observations = "columns", method = "krylov"),
+                  pca(x, 3L, method = "eigen"), 1e-6)
+})

@@ -36,7 +36,10 @@ test_that("a second pass gives small components their full accuracy", {
 test_that("a table with fewer rows than columns works", {
   for (p in c(30L, 1010L)) {
     x <- readings(8L, p)
-    expect_accurate_fit(pca(open_files(local_files(x, 2L))), x)
+    data <- open_files(local_files(x, 2L))
+    expect_accurate_fit(pca(data), x)
+    expect_close(covariance(data), cov(x))
+    expect_identical(moments(arrow::arrow_table(as.data.frame(x[0L, ])))$n, 0)
   }
 })
 
@@ -139,6 +142,9 @@ test_that("every type of number counts as its number, and may differ between fil
 
   half <- arrow::arrow_table(h = c(1.5, 2, 8))$cast(arrow::schema(h = arrow::float16()))
   expect_close(moments(half)$mean, c(h = 11.5 / 3))
+  labelled <- list2DF(list(l = structure(c(1, 2, 6), class = c("labelled", "numeric"))))
+  expect_close(moments(open_files(local_files(labelled, 1L)))$mean, c(l = 3))
+  expect_refusal(pca(arrow::arrow_table(a = 1:3, a = 3:1)), "schema", "repeated name `a`")
 
   file <- withr::local_tempfile()
   writeLines(c("a,b", rep("1,2", 3e5), "1.5,3.25"), file)
