@@ -84,7 +84,8 @@ pc_regression <- function(formula, data = NULL, k = NULL, scale. = FALSE, ..., s
                           rule = c("best", "one_se"), constant = c("error", "drop"),
                           method = c("auto", "svd", "eigen", "krylov"), threads = NULL) {
   if (...length() > 0L) reject_dots(...)
-  folds <- folds_in_data(rlang::enquo0(folds), data)
+  # The first test spares most calls the loading of rlang.
+  if (is.language(substitute(folds))) folds <- folds_in_data(rlang::enquo0(folds), data)
   if (!is.null(k) && !(is.null(folds) && is.null(max_k) && missing(rule))) {
     abort_prism("argument", "`folds`, `max_k` and `rule` choose `k`, so they can't go with it.")
   }

@@ -134,7 +134,7 @@ read_part.arrow_part <- function(part, handle, visit) {
   ahead <- NULL
 }
 
-#' Start Arrow's threads on a part's `file`: a `reader`, and the schema to `cast` its batches to, if any
+#' Start Arrow's threads on a part's `file`: a `reader`, and any schema to `cast` its batches to
 #' @inheritParams read_part
 #' @noRd
 start_scan <- function(part, handle) {

@@ -206,7 +206,7 @@ ValidationErrors cross_validate(Team& team, const Validation& problem) {
   const auto folds = static_cast<Index>(reduced.folds.size());
   ValidationErrors result{Matrix(problem.most + 1, folds), 0};
   for (Index f = 0; f < folds; ++f) {
-    team.begin("Cross-validating");
+    team.begin_round("Cross-validating", f, folds);
     team.checkpoint();
     result.rank = std::max(result.rank,
                            validate_fold(team, reduced, reduced.folds[f], result.squares.col(f)));

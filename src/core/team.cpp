@@ -74,14 +74,23 @@ class Team::Pool {
   }
 
   void begin(const char* stage, double work) {
+    if (in_rounds_) return;
     stage_ = stage;
     stage_work_ = work;
     work_done_ = 0;
   }
 
+  void begin_round(const char* stage, Index round, Index rounds) {
+    stage_ = stage;
+    stage_work_ = static_cast<double>(rounds);
+    work_done_ = round;
+    in_rounds_ = true;
+  }
+
   void checkpoint(double work, bool on_starting_thread) {
     if (cancelled_) throw Cancelled();
-    if (work > 0) work_done_.fetch_add(static_cast<std::int64_t>(work), std::memory_order_relaxed);
+    if (work > 0 && !in_rounds_)
+      work_done_.fetch_add(static_cast<std::int64_t>(work), std::memory_order_relaxed);
     if (!on_starting_thread || !monitor_ || Clock::now() < next_report_) return;
     monitor_(stage_, stage_work_ > 0 ? std::min(1.0, static_cast<double>(work_done_) / stage_work_)
                                      : std::numeric_limits<double>::quiet_NaN());
@@ -174,6 +183,7 @@ class Team::Pool {
 
   const char* stage_ = "Working";
   double stage_work_ = 0;
+  bool in_rounds_ = false;
   Clock::time_point next_report_ = Clock::now() + kMonitorInterval;
   std::atomic<std::int64_t> work_done_{0};
 };
@@ -208,6 +218,10 @@ void Team::await(const std::atomic<Index>& turn, Index mine) {
 
 void Team::begin(const char* stage, double work) {
   if (owned_pool_) pool_->begin(stage, work);
+}
+
+void Team::begin_round(const char* stage, Index round, Index rounds) {
+  if (owned_pool_) pool_->begin_round(stage, round, rounds);
 }
 
 void Team::checkpoint(double work) { pool_->checkpoint(work, on_starting_thread_); }

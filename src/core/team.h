@@ -54,6 +54,9 @@ class Team {
   // Names the stage that follows, and the work that its checkpoints will add up to (0 if unknown).
   void begin(const char* stage, double work = 0);
 
+  // Likewise for work that repeats whole solvers. From now on, their own stages are not reported.
+  void begin_round(const char* stage, Index round, Index rounds);
+
   // Records progress, and throws if the work has been stopped.
   void checkpoint(double work = 0);
 

@@ -78,6 +78,8 @@ test_that("forked workers can fit after their parent has, on one thread by defau
 
 test_that("a time limit stops long work, and the session goes on", {
   results <- in_new_session(function() {
+    # The byte compiler would swallow a time limit that struck while it ran.
+    compiler::enableJIT(0L)
     before <- pca(USArrests)
     x <- matrix(sin(seq_len(9e6)^2), 3000L)
     stopped <- function(method, threads) {

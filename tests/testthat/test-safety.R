@@ -48,6 +48,10 @@ test_that("threads change no bit of what any compiled function gives", {
 test_that("an interrupt stops each long loop, with its threads, and the session goes on", {
   skip_on_os("windows")
   found <- in_new_session(function(x) {
+    signal <- function() tools::pskill(Sys.getpid(), tools::SIGINT)
+    if (tryCatch(is.null(Sys.sleep(signal())), interrupt = function(condition) FALSE)) return(NULL)
+    # cli starts a thread of its own.
+    loadNamespace("cli")
     frame <- as.data.frame(x[, 1:700])
     tall <- matrix(x, ncol = 30L)
     gaps <- replace(x[1:500, 1:100], seq(1L, 5e4, 3L), NA)
@@ -69,7 +73,7 @@ test_that("an interrupt stops each long loop, with its threads, and the session 
     interrupt <- function(wanted, threads) {
       withr::local_options(prismpca.threads = threads)
       utils::assignInNamespace("report_progress", ns = "prismpca", function(stage, ...) {
-        if (stage == wanted) tools::pskill(Sys.getpid(), tools::SIGINT)
+        if (stage == wanted) signal()
       })
       tryCatch(class(jobs[[wanted]]()), interrupt = function(condition) "stopped")
     }
@@ -79,6 +83,7 @@ test_that("an interrupt stops each long loop, with its threads, and the session 
     outcomes <- c(sapply(names(jobs), interrupt, 1L), sapply(names(jobs), interrupt, 3L))
     list(outcomes = outcomes, before = before, after = state())
   }, noise(2000L, 1500L))
+  skip_if(is.null(found), "R was started in the background, where it ignores interrupts")
   expect_identical(found$outcomes[found$outcomes != "stopped"], found$outcomes[0L])
   expect_identical(found$after, found$before)
 })

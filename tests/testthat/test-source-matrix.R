@@ -171,13 +171,9 @@ test_that("a pass shows its progress, and an interrupt stops it", {
   shown <- capture_messages(pca(on_disk(x, function(reads) Sys.sleep(0.1))))
   expect_match(shown, "Pass [12]: [a-z ]+ [0-9]+%", all = FALSE)
 
-  skip_on_os("windows")
   withr::local_options(rlang_interactive = FALSE)
   # The fifth read is in the pass that the solver asks for.
-  disk <- on_disk(x, function(reads) {
-    if (reads == 5L) tools::pskill(Sys.getpid(), tools::SIGINT)
-    if (reads == 5L) Sys.sleep(5)
-  })
+  disk <- on_disk(x, function(reads) if (reads == 5L) rlang::interrupt())
   outcome <- tryCatch(pca(disk, 2L, method = "krylov"), interrupt = function(stop) "stopped")
   expect_identical(outcome, "stopped")
   expect_identical(nrow(disk$store$reads), 5L)
