@@ -2,7 +2,8 @@
 #'
 #' Finds each new observation's exact nearest neighbours among the fitted ones, and moves it to
 #' where its similarities on the map best match them. The map does not change, and new observations
-#' do not affect one another, so the place of each is the same whatever comes with it.
+#' do not affect one another, so the place of each is the same whatever comes with it. It is found
+#' to about a hundredth of a unit of the map, and can differ that much between processors.
 #'
 #' An observation that equals a fitted one gets its place.
 #' One that is unlike any still lands beside its nearest neighbours: a map can't show that something

@@ -6,7 +6,9 @@ test_that("objects saved by earlier versions print and predict as they did", {
     saved <- readRDS(file)
     expect_identical(capture.output(print(saved$object)), saved$printed, info = basename(file))
     if (is.null(saved$predicted)) next
-    expect_close(predict(saved$object, saved$newdata), saved$predicted, 1e-7, basename(file))
+    # A place on a map is a descent in single precision, whose last steps depend on the processor.
+    tolerance <- if (inherits(saved$object, "prism_tsne")) 1e-3 else 1e-7
+    expect_close(predict(saved$object, saved$newdata), saved$predicted, tolerance, basename(file))
   }
 })
 
