@@ -77,15 +77,23 @@ abort_worker <- function(problem, parent = NULL) {
 #' @inheritParams run_part
 #' @noRd
 run_on_cluster <- function(source, task, receive, advance) {
-  positions <- seq_along(source$parts)
-  for (round in split(positions, (positions - 1L) %/% length(source$cluster))) {
+  waiting <- seq_along(source$parts)
+  share <- 1L
+  while (length(waiting) > 0L) {
+    round <- utils::head(waiting, share * length(source$cluster))
+    waiting <- waiting[-seq_along(round)]
+    runs <- parallel::splitIndices(length(round), min(length(round), length(source$cluster)))
+    tasks <- lapply(runs, function(run) lapply(round[run], task))
+    started <- Sys.time()
     replies <- call_workers(source$cluster, parallel::clusterApply(
-      source$cluster, lapply(round, task), run_on_worker, source$reopen, source$token
+      source$cluster, tasks, run_on_worker, source$reopen, source$token
     ))
-    for (i in seq_along(round)) {
+    share <- next_share(share, Sys.time() - started, utils::object.size(list(tasks, replies)))
+    for (i in seq_along(runs)) {
       reply <- replies[[i]]
       if (!inherits(reply, "prism_reply")) {
-        abort_prism("worker", "A worker failed or died.", i = source$parts[[round[[i]]]]$place)
+        abort_prism("worker", "A worker failed or died.",
+                    i = if (length(runs[[i]]) == 1L) tasks[[i]][[1L]]$part$place)
       }
       if (!is.null(reply$kind)) abort_prism(reply$kind, reply$message)
       for (result in reply$results) receive(result)
@@ -94,15 +102,24 @@ run_on_cluster <- function(source, task, receive, advance) {
   }
 }
 
-#' Run one task on a worker
-#' @param task List, as for `run_part()`.
+#' How many parts to give each worker in the next round
+#'
+#' A round can wait 80 ms on its sockets, so it grows to about a second, or 64 MB of messages.
+#' @param share Whole number: as many in the last round.
+#' @param time,bytes A `difftime` and a number: what that took.
+#' @noRd
+next_share <- function(share, time, bytes) {
+  growth <- min(1 / as.double(time, units = "secs"), 2^26 / as.double(bytes))
+  max(min(floor(share * growth), 16), 1)
+}
+
+#' Run some tasks on a worker
+#' @param tasks List of lists, as for `run_part()`.
 #' @param reopen List: a function, then its arguments.
 #' @param token String: which source this is.
 #' @return List: the `results` and the `lines` read, or an error's `kind` and `message`.
 #' @noRd
-run_on_worker <- function(task, reopen, token) {
-  # Workers often share a machine.
-  if (is.null(task$job$threads)) task$job$threads <- 1L
+run_on_worker <- function(tasks, reopen, token) {
   reply <- list(results = list(), lines = 0)
   reply <- tryCatch({
     if (!identical(opened$token, token)) {
@@ -114,8 +131,12 @@ run_on_worker <- function(task, reopen, token) {
       })
       opened$token <- token
     }
-    run_part(task, opened$handle, function(result) reply$results <<- c(reply$results, list(result)),
-             function(lines) reply$lines <<- reply$lines + lines)
+    keep <- function(result) reply$results <<- c(reply$results, list(result))
+    for (task in tasks) {
+      # Workers often share a machine.
+      if (is.null(task$job$threads)) task$job$threads <- 1L
+      run_part(task, opened$handle, keep, function(lines) reply$lines <<- reply$lines + lines)
+    }
     reply
   }, prismpca_error = function(error) {
     list(kind = error_kind(error), message = conditionMessage(error))

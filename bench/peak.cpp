@@ -39,7 +39,7 @@ void spin() {
 int main(int argc, char** argv) {
   const int threads = argc > 1 ? std::atoi(argv[1]) : 1;
   double best = 0;
-  for (int trial = 0; trial < 10; ++trial) {
+  for (int trial = 0; trial < 40; ++trial) {
     const auto start = std::chrono::steady_clock::now();
     std::vector<std::thread> pool;
     for (int t = 0; t < threads; ++t) pool.emplace_back(spin);
